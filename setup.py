@@ -1,0 +1,46 @@
+"""Builds the extensions. NOGO_CHECKED=1 turns Cython's run-time checks on."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCE = Path("src")
+NATIVE = SOURCE / "nogo" / "native"
+CHECKED = os.environ.get("NOGO_CHECKED") == "1"
+
+# No flag names a processor: the vector code is marked function by function and chosen at run time.
+FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"]
+
+
+def extension(path: Path) -> Extension:
+    name = ".".join(path.relative_to(SOURCE).with_suffix("").parts)
+    kernels = sorted(NATIVE.glob("lanes_*.c")) if name == "nogo._playouts" else []
+    return Extension(
+        name,
+        [source.as_posix() for source in (path, *kernels)],
+        include_dirs=[NATIVE.as_posix()],
+        depends=[header.as_posix() for header in sorted(NATIVE.glob("*.h"))],
+        extra_compile_args=[] if sys.platform == "win32" else FLAGS,
+    )
+
+
+setup(
+    ext_modules=cythonize(
+        [extension(path) for path in sorted(SOURCE.rglob("*.pyx"))],
+        build_dir="build/checked" if CHECKED else "build/cython",
+        include_path=[SOURCE.as_posix()],
+        compiler_directives={
+            "language_level": 3,
+            "auto_pickle": False,
+            "autotestdict": False,
+            "cdivision": True,
+            "wraparound": False,
+            "boundscheck": CHECKED,
+            "nonecheck": CHECKED,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,69 @@
+"""NoGo: Go where capturing and suicide are forbidden, and whoever cannot move loses.
+
+>>> board = Board()
+>>> board.push("E5")
+>>> board.push(MCTSPlayer(time=0.01).choose_move(board))
+>>> len(board.moves), board.turn
+(2, Color.BLACK)
+"""
+
+from nogo.board import Board
+from nogo.counting import PlayoutStats, mobility, perft, playouts, simd_path, simd_paths
+from nogo.errors import (
+    BusyError,
+    EngineError,
+    FormatError,
+    GameOverError,
+    IllegalMoveError,
+    InvalidPositionError,
+    NoGoError,
+    OffBoardError,
+    Resign,
+    StoppedError,
+)
+from nogo.game import Game, Reason, play_game
+from nogo.players import GreedyPlayer, MCTSPlayer, Minimax, RandomPlayer
+from nogo.primitives import BoardLike, Color, Group, Illegal, MoveLike, Point
+from nogo.rules import Rules, Symmetry
+from nogo.search import Candidate, Player, PlayerLike, SearchResult
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Board",
+    "BoardLike",
+    "BusyError",
+    "Candidate",
+    "Color",
+    "EngineError",
+    "FormatError",
+    "Game",
+    "GameOverError",
+    "GreedyPlayer",
+    "Group",
+    "Illegal",
+    "IllegalMoveError",
+    "InvalidPositionError",
+    "MCTSPlayer",
+    "Minimax",
+    "MoveLike",
+    "NoGoError",
+    "OffBoardError",
+    "Player",
+    "PlayerLike",
+    "PlayoutStats",
+    "Point",
+    "RandomPlayer",
+    "Reason",
+    "Resign",
+    "Rules",
+    "SearchResult",
+    "StoppedError",
+    "Symmetry",
+    "mobility",
+    "perft",
+    "play_game",
+    "playouts",
+    "simd_path",
+    "simd_paths",
+]

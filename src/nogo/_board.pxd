@@ -1,0 +1,22 @@
+from libc.stdint cimport int16_t
+
+from nogo._core cimport Geometry, Position
+
+
+cdef class BoardCore:
+    cdef Position position   # `steps` is NULL until __init__ has run
+    cdef Geometry geometry
+    cdef object _rules
+
+    cdef Position* state(self) except NULL
+    cdef int index_of(self, move) except -2   # -1 off the board and on a hole
+    cdef int require_index(self, move) except -1   # raises there
+    cdef object reason(self, int point, int side)
+    cdef list points_of(self, const int16_t* indices, int count)
+    cdef BoardCore duplicate(self)
+
+
+cdef object color_of(int side)
+cdef BoardCore as_board(board)   # or TypeError
+# A copy of a caller's board that native code may play on without the GIL.
+cdef BoardCore private_copy(board)

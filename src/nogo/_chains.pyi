@@ -1,0 +1,3 @@
+# Only other extensions use this module, through _chains.pxd.
+
+__pyx_capi__: dict[str, object]

@@ -1,0 +1,18 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+
+@cython.final
+cdef class Control:
+    cdef double started
+    cdef double deadline
+    cdef double next_check    # of signals and `stop`, which need the GIL
+    cdef double next_report
+    cdef int64_t halts        # above 0 once the work is to end; shared by the threads
+    cdef object stop
+    cdef public object report  # called without arguments now and then, if not None
+
+    # True once the work is to end. Only the calling thread is the `leader`: it also runs signal
+    # handlers, `stop` and `report`, and lets their exceptions through.
+    cdef int poll(self, bint leader) except -1 nogil
+    cdef void halt(self) noexcept nogil

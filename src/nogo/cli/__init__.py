@@ -1,0 +1,48 @@
+"""The `nogo` command. Results go to stdout; progress and errors go to stderr."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from nogo import NoGoError, __version__
+from nogo.cli import analyze, corpus, demo
+
+__all__ = ["main"]
+
+_COMMANDS = {"demo": demo, "analyze": analyze, "corpus": corpus}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {' '.join(message.splitlines())}\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    parser = _Parser(prog="nogo", description="Play and analyse NoGo.")
+    parser.add_argument("--version", action="version", version=f"nogo {__version__}")
+    commands = parser.add_subparsers(title="commands", dest="command")
+    for name, module in _COMMANDS.items():
+        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    options = parser.parse_args(arguments)
+    if options.command is None:
+        parser.print_help()
+        return 0
+    try:
+        _COMMANDS[options.command].run(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain at its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (NoGoError, ValueError, MemoryError) as error:
+        parser.error(str(error) or "out of memory")
+    return 0

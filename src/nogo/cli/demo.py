@@ -1,0 +1,42 @@
+"""Watch MCTSPlayer play Minimax."""
+
+from __future__ import annotations
+
+import argparse
+import json
+
+from nogo import Board, Color, MCTSPlayer, Minimax
+from nogo.cli._common import add_rules_options, figures, result_json, rules_from
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_rules_options(parser)
+    parser.add_argument("--time", type=float, default=0.2, help="seconds a move (default 0.2)")
+    parser.add_argument("--seed", type=int, help="for MCTSPlayer")
+    parser.add_argument("--json", action="store_true", help="print the game as one JSON object")
+
+
+def run(options: argparse.Namespace) -> None:
+    rules = rules_from(options)
+    board = Board(rules)
+    players: dict[Color, MCTSPlayer | Minimax] = {
+        Color.BLACK: MCTSPlayer(time=options.time, seed=options.seed),
+        Color.WHITE: Minimax(time=options.time),
+    }
+    names = {color: type(player).__name__ for color, player in players.items()}
+    searches = []
+    while not board.is_over():
+        color = board.turn
+        result = players[color].search(board)
+        board.push(result.move)
+        searches.append(result_json(result, rules))
+        if not options.json:
+            move = f"{color.name.title()} ({names[color]}) plays {rules.vertex(result.move)}"
+            print(f"{len(searches)}. {move}: {figures(result)}\n{board}\n", flush=True)
+
+    winner = board.turn.other
+    if options.json:
+        sides = {color.name.lower(): name for color, name in names.items()}
+        print(json.dumps({**sides, "winner": winner.name.lower(), "moves": searches}))
+    else:
+        print(f"{winner.name.title()} ({names[winner]}) wins after {len(searches)} moves.")

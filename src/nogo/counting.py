@@ -1,0 +1,101 @@
+"""Measures of a position that need no player: playouts, perft and mobility."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import Literal
+
+from nogo import _arguments as check
+from nogo._control import Control, useful_threads
+from nogo._counting import Perft, mobility
+from nogo._playouts import Tally, Worker, simd_path, simd_paths
+from nogo.board import Board
+from nogo.errors import StoppedError
+
+__all__ = ["PlayoutStats", "mobility", "perft", "playouts", "simd_path", "simd_paths"]
+
+
+@dataclass(frozen=True)
+class PlayoutStats:
+    """Of `n` games the side to move won `wins`. Both averages are NaN when `n` is 0."""
+
+    n: int
+    wins: int
+    mean_length: float
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.n if self.n else math.nan
+
+
+def playouts(
+    board: Board,
+    n: int,
+    *,
+    seed: int | None = None,
+    threads: int = 1,
+    policy: Literal["uniform", "contested"] = "uniform",
+    stop: Event | None = None,
+    progress: Callable[[PlayoutStats], object] | None = None,
+) -> PlayoutStats:
+    """Play `n` random games to the end. A seed gives one result on any threads and SIMD path.
+
+    The "uniform" policy draws from all legal moves. "contested", which MCTSPlayer uses, draws from
+    the points legal for both sides while there are any. After `stop`, the games so far are counted.
+
+    >>> playouts(Board(7), 10_000, seed=1).n
+    10000
+    """
+    tally = Tally(check.integer("n", n, 0, 10**15), check.generator(seed).getrandbits(64))
+    if not isinstance(policy, str) or policy not in ("uniform", "contested"):
+        raise ValueError(f"policy must be 'uniform' or 'contested', not {check.show(policy)}")
+    check.optional_callback("progress", progress)
+    control = Control(stop=stop)
+    # Copied once, so that every thread starts alike even if the caller's board moves on.
+    start = board.copy() if isinstance(board, Board) else board
+    count = useful_threads(check.thread_count(threads))
+    workers = [Worker(start, tally, policy == "contested") for _ in range(count)]
+
+    def stats() -> PlayoutStats:
+        games, wins, moves = tally.totals()
+        return PlayoutStats(games, wins, moves / games if games else math.nan)
+
+    if progress is not None:
+        control.report = lambda: progress(stats())
+    control.run(workers)
+    if progress is not None:
+        progress(stats())
+    return stats()
+
+
+def perft(
+    board: Board,
+    depth: int,
+    *,
+    stop: Event | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> int:
+    """The number of move sequences of exactly `depth` moves. `stop` raises StoppedError.
+
+    >>> perft(Board(3), 3)
+    496
+    """
+    depth = check.integer("depth", depth, 0)
+    check.optional_callback("progress", progress)
+    control = Control(stop=stop)
+    counter = Perft(board, control)
+    if progress is not None:
+        control.report = lambda: progress(counter.total)
+    # No game is longer than the number of points that either side can still play on.
+    if depth <= len({*board.legal_moves(), *board.legal_moves(board.turn.other)}):
+        try:
+            if not counter.run(depth):
+                raise StoppedError(f"perft was stopped after {counter.total} sequences")
+        finally:
+            control.report = None
+    if progress is not None:
+        progress(counter.total)
+    return counter.total

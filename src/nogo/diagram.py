@@ -1,0 +1,279 @@
+"""Positions as text: written plainly, and read in the forms that people type."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import string
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nogo._arguments import show
+from nogo.coordinates import column_name
+from nogo.errors import FormatError
+from nogo.primitives import Color
+from nogo.rules import Rules
+
+__all__ = ["MAX_LENGTH", "Diagram", "decode", "parse", "render", "rows"]
+
+#: Longer text is refused unread. The largest board takes a few thousand characters.
+MAX_LENGTH = 100_000
+
+_EMPTY = ".+·・∙"
+_HOLE = "#"
+_VALUES = dict.fromkeys("XxBb●", 1) | dict.fromkeys("OoWw○◯", -1) | dict.fromkeys(_EMPTY + _HOLE, 0)
+_BAN = "centre opening forbidden"
+
+_TURN = re.compile(r"(black|white)(?:\s+to\s+(?:move|play)|['’]s\s+(?:move|turn))", re.IGNORECASE)
+_BANNED = re.compile(r"cent(?:re|er)\s+opening\s+forbidden", re.IGNORECASE)
+_RULE_LINE = re.compile(r"[+|]?[-=_─][-=_─+|]*|```\w*")
+_LEADING_NUMBER = re.compile(r"\|?([0-9]{1,3})[:)]?")
+_TRAILING_NUMBER = re.compile(r"([0-9]{1,3})\|?$")
+
+
+class Diagram(NamedTuple):
+    """What a diagram says. `turn` is None if it does not say."""
+
+    rules: Rules
+    stones: NDArray[np.int8]
+    turn: Color | None
+
+
+class _Line(NamedTuple):
+    """A line without its spaces, and the column that each character stood in."""
+
+    number: int
+    text: str
+    columns: list[int]
+
+    def part(self, start: int, end: int | None = None) -> _Line:
+        return _Line(self.number, self.text[start:end], self.columns[start:end])
+
+
+def rows(rules: Rules, stones: NDArray[np.int8]) -> list[str]:
+    """Bare rows, top row first."""
+    return [
+        "".join(_HOLE if (x, y) in rules.holes else ".XO"[stone] for x, stone in enumerate(row))
+        for y, row in enumerate(stones.tolist())
+    ]
+
+
+def render(rules: Rules, stones: NDArray[np.int8], turn: Color, winner: Color | None) -> str:
+    """Rows with coordinates, then the turn and the rule options."""
+    names = [column_name(x) for x in range(rules.width)]
+    margin, cell = len(str(rules.height)), len(names[-1])
+    labelled = [("", names)]
+    labelled += [(str(rules.height - y), list(row)) for y, row in enumerate(rows(rules, stones))]
+    lines = [
+        " ".join([label.rjust(margin), *(symbol.rjust(cell) for symbol in symbols)])
+        for label, symbols in labelled
+    ]
+    status = f"{turn.name.title()} to move"
+    if winner is not None:
+        status += f", but cannot: {winner.name.title()} wins"
+    if rules.forbid_center_opening:
+        status += f" ({_BAN})"
+    return "\n".join([*lines, status])
+
+
+def decode(data: bytes) -> str:
+    """The text of a diagram file, in Unicode or in a legacy Chinese or Western encoding."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data:
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+    else:
+        encodings = ["utf-8", "gb18030", "big5", "cp1252"]
+    texts = []
+    for encoding in encodings:
+        try:
+            texts.append(data.decode(encoding))
+        except UnicodeDecodeError:
+            continue
+        if encoding == "utf-8":
+            break
+    if not texts:
+        raise FormatError("this is not text in a known encoding: save it as UTF-8")
+    # The right legacy encoding is the one that finds the most points.
+    return max(texts, key=lambda text: sum(symbol in _VALUES for symbol in text))
+
+
+def parse(text: str) -> Diagram:
+    """Read a diagram, or raise FormatError with the line and column of the fault."""
+    if not isinstance(text, str):
+        raise TypeError(f"a diagram is a str, not {show(text)}")
+    if len(text) > MAX_LENGTH:
+        raise FormatError(f"a diagram has at most {MAX_LENGTH:,} characters, not {len(text):,}")
+
+    turn, banned, lines, remarks = None, False, [], []
+    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        said, ban = _TURN.search(raw), _BANNED.search(raw)
+        if said:
+            if turn not in (None, Color[said[1].upper()]):
+                raise FormatError("an earlier line gives the other side the turn", number)
+            turn = Color[said[1].upper()]
+        banned |= ban is not None
+        line = _squeeze(number, raw)
+        if said or ban:
+            remarks.append((number, raw))
+        elif line.text and not _RULE_LINE.fullmatch(line.text):
+            lines.append(line)
+
+    headers = [line for line in lines if _header_width(line)]
+    body = [line for line in lines if not _header_width(line)]
+    if body and _is_title(body[0], body[1:]):
+        del body[0]
+    grid = _split_at_bars(_strip_labels(body))
+    if not grid:
+        raise FormatError("there is no board here: a diagram has rows of X, O and .")
+    _check_grid(grid, headers)
+    for number, raw in remarks:
+        _check_remark(number, raw, len(grid[0].text))
+
+    holes = [(x, y) for y, row in enumerate(grid) for x, s in enumerate(row.text) if s == _HOLE]
+    try:
+        rules = Rules(len(grid[0].text), len(grid), holes=holes, forbid_center_opening=banned)
+    except ValueError as error:
+        raise FormatError(f"no such board: {error}") from None
+    stones = np.array([[_VALUES[symbol] for symbol in row.text] for row in grid], np.int8)
+    return Diagram(rules, stones, turn)
+
+
+def _squeeze(number: int, raw: str) -> _Line:
+    # NFKC undoes full-width letters and the "…" that editors make of three dots.
+    kept = [
+        (symbol, column)
+        for column, typed in enumerate(raw.removeprefix("\ufeff"), 1)
+        for symbol in unicodedata.normalize("NFKC", typed)
+        if not symbol.isspace() and unicodedata.category(symbol) != "Cf"
+    ]
+    return _Line(number, "".join(symbol for symbol, _ in kept), [column for _, column in kept])
+
+
+def _header_width(line: _Line) -> int:
+    """How many columns a line of column labels names; 0 for any other line."""
+    text = line.text.replace("|", "").upper()
+    if not text.startswith(("A", "0", "1")) or len(text) > 200:
+        return 0
+    counts = range(len(text))
+    for labels in (
+        [column_name(i) for i in counts],
+        list(string.ascii_uppercase),
+        *([str(i + first) for i in counts] for first in (0, 1)),
+        *([str((i + first) % 10) for i in counts] for first in (0, 1)),
+    ):
+        joined = ""
+        for width, label in enumerate(labels, 1):
+            joined += label
+            if joined == text:
+                return width
+    return 0
+
+
+def _is_title(line: _Line, rest: list[_Line]) -> bool:
+    """Whether the first line is words, and not a row with a slip in it."""
+    if not rest:
+        return False
+    # "0" is left in: it is the commonest slip.
+    symbols = line.text.strip("123456789|:")
+    points = sum(symbol in _VALUES for symbol in symbols)
+    words = sum(symbol.isalpha() and symbol not in _VALUES for symbol in symbols)
+    empty = sum(symbol in _EMPTY for symbol in symbols)
+    if len(symbols) == sum(symbol in _VALUES for symbol in rest[0].text):
+        # As long as a row, so it must hold nothing that is usual in one. A capital may start it.
+        return words >= 2 and not empty and not set(symbols[1:]) & set("XO●○")
+    if re.search(r"[0-9][xX×][0-9]", line.text) or re.fullmatch(r"(?:#|No\.?)[0-9]+", line.text):
+        return True
+    return not points or (words >= 2 and words > empty)
+
+
+def _strip_labels(lines: list[_Line]) -> list[_Line]:
+    """The lines without their row numbers or letters, on either side."""
+    for side in (0, -1):
+        ends = "".join(line.text[side] for line in lines if line.text).upper()
+        alphabets = (string.ascii_uppercase, string.ascii_uppercase.replace("I", ""))
+        if len(ends) > 1 and any(
+            letters[: len(ends)] in (ends, ends[::-1]) for letters in alphabets
+        ):
+            lines = [line.part(1) if side == 0 else line.part(0, -1) for line in lines]
+
+    for find in (_LEADING_NUMBER.match, _TRAILING_NUMBER.search):
+        matches = [match for line in lines if (match := find(line.text))]
+        # A lone digit is more likely a slip, such as 0 for O, than a label.
+        if len(matches) < len(lines) or not lines:
+            continue
+        numbers = [int(match[1]) for match in matches]
+        lowest = min(*numbers, 1)
+        expected = list(range(lowest, lowest + len(lines)))
+        if numbers[0] > numbers[-1] or len(lines) == 1:
+            expected = list(range(numbers[0], numbers[0] - len(lines), -1))
+        for line, match, number, wanted in zip(lines, matches, numbers, expected, strict=True):
+            if number != wanted:
+                raise FormatError(
+                    f"this row is numbered {number}, where {wanted} should come",
+                    line.number,
+                    line.columns[match.start(1)],
+                )
+        if min(numbers) > 1:
+            raise FormatError(f"the rows end at {numbers[-1]}: some are missing", lines[-1].number)
+        lines = [
+            line.part(match.end()) if match.start() == 0 else line.part(0, match.start())
+            for line, match in zip(lines, matches, strict=True)
+        ]
+    return lines
+
+
+def _split_at_bars(lines: list[_Line]) -> list[_Line]:
+    """Bars frame a row, part the points of a grid, or part rows that share a line."""
+    grid = []
+    for line in lines:
+        parts = [line.part(*match.span()) for match in re.finditer(r"[^|]+", line.text)]
+        if not parts:
+            raise FormatError("this row has no points", line.number)
+        if len(lines) > 1 and all(len(part.text) == 1 for part in parts):
+            text = "".join(part.text for part in parts)
+            parts = [_Line(line.number, text, [part.columns[0] for part in parts])]
+        grid += parts
+    return grid
+
+
+def _check_grid(grid: list[_Line], headers: list[_Line]) -> None:
+    for row in grid:
+        for symbol, column in zip(row.text, row.columns, strict=True):
+            if symbol not in _VALUES:
+                raise FormatError(
+                    f"unknown character {symbol!r}: use X for Black, O for White, "
+                    ". for empty and # for a hole",
+                    row.number,
+                    column,
+                )
+    widths = [len(row.text) for row in grid]
+    width = max(dict.fromkeys(widths), key=widths.count)
+    for row in grid:
+        if len(row.text) != width:
+            column = row.columns[width] if len(row.text) > width else row.columns[-1] + 1
+            raise FormatError(
+                f"this row has {len(row.text)} points, where others have {width}",
+                row.number,
+                column,
+            )
+    for header in headers:
+        if _header_width(header) != width:
+            raise FormatError(
+                f"{_header_width(header)} columns are labelled, but the rows have {width} points",
+                header.number,
+                header.columns[0],
+            )
+
+
+def _check_remark(number: int, raw: str, width: int) -> None:
+    """A line that gives the turn or an option is not read further, so it must not hold a row."""
+    for piece in re.split(f"(?i)(?:{_TURN.pattern}|{_BANNED.pattern})[.!]*|[|:(),;]", raw):
+        symbols = _squeeze(number, piece or "").text.strip(string.digits + "-")
+        if len(symbols) == width > 1 and all(symbol in _VALUES for symbol in symbols):
+            raise FormatError("put the turn and the options on a line of their own", number)

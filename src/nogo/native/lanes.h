@@ -1,0 +1,37 @@
+/* Playouts of several games at once, one in each 32-bit lane of a vector.
+ *
+ * A set of points is `words` words. Row y lies in word y % words, from bit y / words * stride, and
+ * stride is the width plus one. So the row above is mostly the previous word, unshifted, and the
+ * spare bit keeps horizontal shifts from wrapping.
+ */
+#ifndef NOGO_LANES_H
+#define NOGO_LANES_H
+
+#include <stdint.h>
+
+enum { NOGO_LANES = 64, NOGO_LANE_WORDS = 7 };
+
+typedef struct {
+    int words;     /* 1 to 4, or NOGO_LANE_WORDS */
+    int stride;    /* at most 31 */
+    int contested; /* take the points that are legal for both sides first */
+    uint32_t board[NOGO_LANE_WORDS];
+    /* In: each colour's stones. Out, if contested: those, and its moves on contested points. */
+    uint32_t stones[2][NOGO_LANE_WORDS][NOGO_LANES];
+    /* For each colour, a superset of its legal points. Stones in it are ignored. */
+    uint32_t untried[2][NOGO_LANE_WORDS][NOGO_LANES];
+    uint32_t white_to_move[NOGO_LANES]; /* all bits or none */
+    uint32_t random[4][NOGO_LANES];
+    uint32_t length[NOGO_LANES]; /* out: moves played */
+} nogo_lanes;
+
+/* Plays at least the first `count` games to their ends. A game depends on its own lane alone, so
+ * every path gives the same results. */
+typedef void (*nogo_kernel)(nogo_lanes *games, int count);
+
+/* Each is NULL where the build or the processor lacks it. */
+nogo_kernel nogo_portable_kernel(void);
+nogo_kernel nogo_avx2_kernel(void);
+nogo_kernel nogo_avx512_kernel(void);
+
+#endif

@@ -1,0 +1,61 @@
+/* What Cython cannot say: bit scans, prefetch, atomics, a lock and a clock that needs no GIL. */
+#ifndef NOGO_PLATFORM_H
+#define NOGO_PLATFORM_H
+
+#include <stdint.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+static inline double nogo_now(void) {
+    LARGE_INTEGER ticks, rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+static inline void nogo_yield(void) { SwitchToThread(); }
+#else
+#include <sched.h>
+#include <time.h>
+
+static inline double nogo_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+static inline void nogo_yield(void) { sched_yield(); }
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+
+static inline int nogo_lowest_bit(uint64_t word) {
+    unsigned long index;
+    _BitScanForward64(&index, word);
+    return (int)index;
+}
+static inline void nogo_prefetch(const void *line) { PreFetchCacheLine(PF_TEMPORAL_LEVEL_1, line); }
+static inline int64_t nogo_load(int64_t *cell) { return *(volatile int64_t *)cell; }
+static inline int64_t nogo_add(int64_t *cell, int64_t n) { return _InterlockedExchangeAdd64(cell, n); }
+static inline int64_t nogo_take(int64_t *lock) { return _InterlockedExchange64(lock, 1); }
+static inline void nogo_unlock(int64_t *lock) { _InterlockedExchange64(lock, 0); }
+#else
+static inline int nogo_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
+static inline void nogo_prefetch(const void *line) { __builtin_prefetch(line, 1); }
+static inline int64_t nogo_load(int64_t *cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
+static inline int64_t nogo_add(int64_t *cell, int64_t n) {
+    return __atomic_fetch_add(cell, n, __ATOMIC_RELAXED);
+}
+static inline int64_t nogo_take(int64_t *lock) { return __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE); }
+static inline void nogo_unlock(int64_t *lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
+#endif
+
+/* Locks are held for under a microsecond, so a long wait means that the holder lost its processor. */
+static inline void nogo_lock(int64_t *lock) {
+    while (nogo_take(lock))
+        for (unsigned spins = 0; nogo_load(lock); spins++)
+            if (spins > 20000) nogo_yield();
+}
+
+#endif

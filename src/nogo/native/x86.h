@@ -1,0 +1,34 @@
+/* Which vector instructions this processor and its operating system support. */
+#ifndef NOGO_X86_H
+#define NOGO_X86_H
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define NOGO_X86
+#include <immintrin.h>
+
+#ifdef __GNUC__
+#define NOGO_TARGET(features) __attribute__((target(features)))
+
+static inline int nogo_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
+static inline int nogo_has_avx512(void) {
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+}
+#else
+#include <intrin.h>
+#define NOGO_TARGET(features)
+
+static inline int nogo_has(unsigned saved_registers, unsigned features) {
+    int info[4];
+    __cpuid(info, 0);
+    if (info[0] < 7) return 0;
+    __cpuid(info, 1);
+    if (!(info[2] >> 27 & 1) || (_xgetbv(0) & saved_registers) != saved_registers) return 0;
+    __cpuidex(info, 7, 0);
+    return ((unsigned)info[1] & features) == features;
+}
+static inline int nogo_has_avx2(void) { return nogo_has(0x06, 1u << 5); }
+static inline int nogo_has_avx512(void) { return nogo_has(0xE6, 1u << 16 | 1u << 30); }
+#endif
+
+#endif
+#endif

@@ -1,0 +1,106 @@
+"""What the built-in players share: argument checks, and the care of native state."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from nogo import _arguments as check
+from nogo.board import Board
+from nogo.errors import BusyError, GameOverError
+from nogo.primitives import BoardLike
+from nogo.search import SearchResult
+
+Progress: TypeAlias = Callable[[SearchResult], object]
+
+DEFAULT_SECONDS = 1.0
+MAX_MEMORY_MB = 200_000
+
+
+def require_move(board: BoardLike) -> None:
+    if not hasattr(board, "is_over"):
+        raise TypeError(f"board must be a nogo.Board, not {check.show(board)}")
+    if board.is_over():
+        raise GameOverError(f"the game is over: {board.turn.name.title()} has no legal move")
+
+
+def starting_position(board: Board) -> Board:
+    """A copy to search, which no other thread can change."""
+    if not isinstance(board, Board):
+        raise TypeError(f"board must be a nogo.Board, not {check.show(board)}")
+    board = board.copy()
+    require_move(board)
+    return board
+
+
+def memory_limit(megabytes: float) -> float:
+    number = check.real("max_memory_mb", megabytes, 0, MAX_MEMORY_MB)
+    if number == 0:
+        raise ValueError("max_memory_mb must be more than 0")
+    return int(number) if number.is_integer() else number
+
+
+def check_evaluation(evaluate: Any, built_in: str) -> None:
+    if callable(evaluate) or (isinstance(evaluate, str) and evaluate in ("auto", built_in)):
+        return
+    choices = f"'auto', {built_in!r} or a function"
+    if isinstance(evaluate, os.PathLike):
+        raise ValueError(f"this release reads no weights files: evaluate must be {choices}")
+    error = ValueError if isinstance(evaluate, str) else TypeError
+    raise error(f"evaluate must be {choices}, not {check.show(evaluate)}")
+
+
+class SearchingPlayer:
+    """A player whose native state serves one call at a time and stays out of pickles.
+
+    `_settings` holds the constructor's arguments, checked. `_native` is made on first use.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self._settings = settings
+        self._native: Any = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def _exclusive(self) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise BusyError(
+                f"this {type(self).__name__} is already searching: use one player for each thread"
+            )
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _limits(self, time: float | None, name: str, work: int | None) -> tuple[Any, Any]:
+        """A call's limits on time and on the work called `name`, each by default the player's."""
+        time = self._settings["time"] if time is None else check.optional_seconds(time)
+        work = self._settings[name] if work is None else check.integer(name, work, 1)
+        return (DEFAULT_SECONDS if time is None and work is None else time), work
+
+    def close(self) -> None:
+        """Give the memory back. The player can still be used."""
+        with self._exclusive():
+            self._native = None
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        given = (
+            f"{name}={getattr(value, '__name__', None) or repr(value)}"
+            for name, value in self._settings.items()
+            if name in defaults and value != defaults[name].default
+        )
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in ("_native", "_lock")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Through the constructor, so that a damaged pickle meets its checks.
+        built_in = next(cls for cls in type(self).__mro__ if SearchingPlayer in cls.__bases__)
+        built_in.__init__(self, **state["_settings"])  # type: ignore[misc]
+        vars(self).update(state, _settings=self._settings)

@@ -1,0 +1,23 @@
+from collections.abc import Callable
+from typing import Self, final
+
+from nogo._control import Control
+from nogo.board import Board
+from nogo.players._table import Table
+from nogo.primitives import Point
+from nogo.search import SearchResult
+
+@final
+class AlphaBeta:
+    def __new__(
+        cls,
+        board: Board,
+        control: Control,
+        table: Table,
+        positions: float,
+        evaluate: Callable[[Board], object] | None,
+        order: Callable[[Board, Point], object] | None,
+        beam: int | None,
+    ) -> Self: ...
+    def deepen(self) -> bool: ...
+    def result(self) -> SearchResult: ...

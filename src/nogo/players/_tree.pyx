@@ -1,0 +1,224 @@
+"""The tree of Monte Carlo search."""
+
+cimport cython
+from libc.math cimport logf, sqrtf
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memmove, memset
+
+from nogo cimport _core as core
+from nogo._core cimport MAX_CELLS
+from nogo._platform cimport atomic_add, lock, now, random_below, unlock
+
+cdef enum:
+    EDGE_BYTES = 8 + 4 + 4 + 4 + 4 + 2 + 1
+    EDGE_BITS = 511           # the low bits of a rank, which hold the edge
+    MAX_VISITS = 1 << 30
+
+# RAVE counts for at most 1 / RAVE_BIAS visits, however many games it has seen.
+cdef float RAVE_BIAS = 0.0002
+# With priors, an edge without visits is taken to be this much worse than its siblings.
+cdef float FIRST_PLAY_PENALTY = 0.1
+
+
+cdef inline int64_t _units(int capacity) noexcept nogil:
+    return (sizeof(Node) + capacity * EDGE_BYTES + UNIT - 1) // UNIT
+
+
+@cython.final
+cdef class Tree:
+    """Nodes in one block of memory, each after its parent. Pages cost nothing until used."""
+
+    def __cinit__(self, double megabytes):
+        if not 0 < megabytes < 2.0 ** 32 * UNIT / 2 ** 20:
+            raise ValueError(f"a tree cannot have {megabytes} MB")
+        # There is always room for a root.
+        self.size = max(<int64_t>(megabytes * 2 ** 20) // UNIT, 1 + _units(MAX_CELLS + 7))
+        self.allocation = <char*>malloc((self.size + 1) * UNIT)
+        if self.allocation == NULL:
+            raise MemoryError(f"cannot reserve {megabytes:g} MB: lower max_memory_mb")
+        self.arena = self.allocation + (-<size_t>self.allocation) % UNIT
+        self.clear()
+
+    def __dealloc__(self):
+        free(self.allocation)
+
+    cdef void clear(self) noexcept nogil:
+        self.used, self.root = 1, NULL
+
+    cdef Node* create(self, Position* position, uint64_t* random, int16_t* gains) noexcept nogil:
+        cdef int color = core.turn(position), count = core.count_legal(position, color)
+        cdef int capacity = (count + 7) & ~7, edge, other
+        cdef int lead = core.mobility(position)
+        cdef int64_t units = _units(capacity)
+        cdef const core.Step* step
+        cdef Node* node = NULL
+        lock(&self.lock)
+        if self.used + units <= self.size:
+            node = <Node*>(self.arena + self.used * UNIT)
+            atomic_add(&self.used, units)
+        unlock(&self.lock)
+        if node == NULL:
+            return NULL
+
+        memset(node, 0, units * UNIT)
+        node.count, node.open, node.capacity = count, count, capacity
+        memset(proofs(node) + count, LOST, capacity - count)
+        core.list_legal(position, color, moves(node))
+        for edge in range(count):
+            other = edge + random_below(random, count - edge)
+            moves(node)[edge], moves(node)[other] = moves(node)[other], moves(node)[edge]
+            step = core.preview(position, moves(node)[edge], color)
+            gains[edge] = step.count[color] - step.count[color ^ 1] - lead
+            if step.count[color ^ 1] == 0:
+                prove(node, edge, LOST)
+        return node
+
+    cdef int keep(self, Node* node, Control control, double deadline) except -1 nogil:
+        # One pass slides the wanted nodes down. A link stays 0 until its child has moved, so the
+        # tree is whole wherever the pass ends.
+        cdef int64_t source = link_to(self, node), end = self.used, units
+        cdef uint32_t root_link
+        cdef int edge, waiting = 1
+        cdef unsigned seen = 0
+        cdef Node* moved
+        if node == self.root:
+            return 0
+        node.referrer = &root_link
+        self.used, self.root = 1, <Node*>(self.arena + UNIT)
+        while waiting and source < end:
+            node = <Node*>(self.arena + source * UNIT)
+            units = _units(node.capacity)
+            source += units
+            if node.referrer != NULL:
+                moved = <Node*>(self.arena + self.used * UNIT)
+                memmove(moved, node, units * UNIT)
+                moved.referrer[0] = <uint32_t>self.used
+                moved.referrer = NULL
+                self.used += units
+                waiting -= 1
+                for edge in range(moved.count):
+                    if links(moved)[edge]:
+                        child(self, moved, edge).referrer = links(moved) + edge
+                        links(moved)[edge] = 0
+                        waiting += 1
+            seen += 1
+            if seen % 256 == 0 and (now() > deadline or control.poll(True)):
+                break
+        return 0
+
+
+cdef inline int32_t _rank(float score, int edge, int8_t proof) noexcept nogil:
+    # Positive floats order as their bits do, so one integer maximum finds the edge too.
+    cdef int32_t bits
+    memcpy(&bits, &score, 4)
+    return ((bits & ~EDGE_BITS) | edge) & -<int32_t>(proof == UNKNOWN)
+
+
+cdef inline void _rank_by_rave(
+    Node* node, float weight, int first, int end, int32_t* ranks
+) noexcept nogil:
+    cdef const double* total = sums(node)
+    cdef const int32_t* tried = visits(node)
+    cdef const int32_t* seen = rave_visits(node)
+    cdef const int32_t* won = rave_wins(node)
+    cdef const int8_t* proof = proofs(node)
+    cdef float n, trust, score, one = 1, tiny = 1e-6, bias = RAVE_BIAS
+    cdef int edge
+    for edge in range(first, end):
+        n = tried[edge]
+        trust = one + bias * <float>seen[edge]
+        score = (<float>total[edge] * trust + won[edge]) / (n * trust + seen[edge] + tiny)
+        ranks[edge] = _rank(tiny + score + weight / sqrtf(n + one), edge, proof[edge])
+
+
+cdef inline void _rank_by_prior(
+    Node* node, float weight, int first, int end, int32_t* ranks
+) noexcept nogil:
+    cdef float mean, n, unvisited = max(_mean(node) - FIRST_PLAY_PENALTY, 0), tiny = 1e-6
+    cdef int edge
+    for edge in range(first, end):
+        n = visits(node)[edge]
+        mean = sums(node)[edge] / n if n else unvisited
+        ranks[edge] = _rank(
+            tiny + mean + weight * priors(node)[edge] / (n + 1), edge, proofs(node)[edge]
+        )
+
+
+cdef double _mean(Node* node) noexcept nogil:
+    cdef double total = 0
+    cdef int edge
+    for edge in range(node.count):
+        total += sums(node)[edge]
+    return total / node.visits if node.visits else 0.5
+
+
+cdef inline int32_t _highest(const int32_t* ranks, int count) noexcept nogil:
+    cdef int32_t best = 0
+    cdef int i
+    for i in range(count):
+        best = max(best, ranks[i])
+    return best
+
+
+cdef inline void _rank_edges(
+    Node* node, float weight, int first, int end, int32_t* ranks
+) noexcept nogil:
+    if node.has_priors:
+        _rank_by_prior(node, weight, first, end, ranks)
+    else:
+        _rank_by_rave(node, weight, first, end, ranks)
+
+
+cdef void select(Node* node, float exploration, int count, int16_t* edges) noexcept nogil:
+    cdef int32_t ranks[MAX_CELLS + 7]
+    cdef int32_t rival = -1   # the best rank among the other edges, once it is needed
+    cdef int i, edge
+    cdef float weight = node.visits + count
+    weight = exploration * sqrtf(weight if node.has_priors else logf(weight + 1))
+    if node.visits >= MAX_VISITS:
+        _halve(node)
+    _rank_edges(node, weight, 0, node.capacity, ranks)
+    edge = _highest(ranks, node.capacity) & EDGE_BITS
+    for i in range(count):
+        if i:
+            if rival < 0:
+                ranks[edge] = 0
+                rival = _highest(ranks, node.capacity)
+            _rank_edges(node, weight, edge, edge + 1, ranks)
+            if ranks[edge] < rival:
+                edge, rival = rival & EDGE_BITS, -1
+        edges[i] = edge
+        visits(node)[edge] += 1
+        node.visits += 1
+
+
+cdef void _halve(Node* node) noexcept nogil:
+    # Keeps the counts of an hours-long search within 32 bits.
+    cdef int edge
+    node.visits //= 2
+    for edge in range(node.count):
+        if visits(node)[edge] > 1:
+            sums(node)[edge] *= <double>(visits(node)[edge] // 2) / visits(node)[edge]
+            visits(node)[edge] //= 2
+        if not node.has_priors and rave_visits(node)[edge] > 1:
+            rave_visits(node)[edge] //= 2
+            rave_wins(node)[edge] //= 2
+
+
+cdef int prove(Node* node, int edge, int child_proof) noexcept nogil:
+    if proofs(node)[edge] == UNKNOWN:
+        proofs(node)[edge] = -child_proof
+        node.open -= child_proof == WON
+        if child_proof == LOST:
+            node.proof = WON
+        elif node.open == 0:
+            node.proof = LOST
+    return node.proof
+
+
+cdef double estimate(Node* node, int edge) noexcept nogil:
+    if proofs(node)[edge] != UNKNOWN:
+        return proofs(node)[edge] == WON
+    if visits(node)[edge]:
+        return min(sums(node)[edge] / visits(node)[edge], 1)
+    return _mean(node)

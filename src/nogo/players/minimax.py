@@ -1,0 +1,125 @@
+"""Alpha-beta search."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable
+from threading import Event
+from typing import SupportsFloat
+
+from nogo import _arguments as check
+from nogo._control import Control
+from nogo.board import Board
+from nogo.players import _base
+from nogo.players._minimax import AlphaBeta
+from nogo.players._table import Table
+from nogo.primitives import Point
+from nogo.search import SearchResult
+
+__all__ = ["Minimax"]
+
+# More positions than a second of search stores.
+_POSITIONS_PER_SECOND = 4e6
+
+
+class Minimax(_base.SearchingPlayer):
+    """Alpha-beta search with iterative deepening and a transposition table.
+
+    With `depth` and no `beam`, the value is exactly plain negamax's.
+
+    Args:
+        time: Seconds a move. With neither this nor `depth`, 1.
+        depth: Moves to look ahead. With both limits, the first one reached ends the search.
+        evaluate: "auto" (the strongest for the rules), "mobility", or a function of the board
+            that returns a finite value for the side to move. It gets a copy of the board, never a
+            finished one, and its value must depend on the position alone.
+        order: `order(board, move)`; moves with higher numbers are searched first. By default
+            moves are ordered by the mobility after them.
+        beam: Search only this many moves of each position, the first in that order. A win or loss
+            that rests on the cut is not proven: its value is the largest finite float.
+        max_memory_mb: The most that the table takes.
+
+    >>> Minimax(depth=4).search(Board(2)).winner
+    Color.BLACK
+    """
+
+    _native: Table | None
+
+    def __init__(
+        self,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        evaluate: str | os.PathLike[str] | Callable[[Board], SupportsFloat] = "auto",
+        order: Callable[[Board, Point], SupportsFloat] | None = None,
+        beam: int | None = None,
+        max_memory_mb: float = 64,
+    ) -> None:
+        _base.check_evaluation(evaluate, "mobility")
+        check.optional_callback("order", order)
+        super().__init__(
+            time=check.optional_seconds(time),
+            depth=None if depth is None else check.integer("depth", depth, 1),
+            evaluate=evaluate,
+            order=order,
+            beam=None if beam is None else check.integer("beam", beam, 1),
+            max_memory_mb=_base.memory_limit(max_memory_mb),
+        )
+
+    def choose_move(self, board: Board) -> Point:
+        """The best move found. A forced move is played at once."""
+        board = _base.starting_position(board)
+        return self.search(board, depth=1 if board.count_legal() == 1 else None).move
+
+    def search(
+        self,
+        board: Board,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        stop: Event | None = None,
+        progress: _base.Progress | None = None,
+    ) -> SearchResult:
+        """Search ever deeper until a limit, `stop` or a proof.
+
+        A limit given here replaces the player's own of that name. `progress` gets the result of
+        each finished depth.
+        """
+        time, depth = self._limits(time, "depth", depth)
+        check.optional_callback("progress", progress)
+        control = Control(time, stop)
+        board = _base.starting_position(board)
+        settings = self._settings
+        empty = len(board.rules.points) - int(abs(board.to_numpy()).sum())
+        depth = min(depth or empty, empty)
+        with self._exclusive():
+            self._native = self._native or Table(settings["max_memory_mb"])
+            search = AlphaBeta(
+                board,
+                control,
+                self._native,
+                _table_size(empty, depth, time),
+                settings["evaluate"] if callable(settings["evaluate"]) else None,
+                settings["order"],
+                settings["beam"],
+            )
+            for _ in range(depth):
+                if not search.deepen():
+                    break
+                result = search.result()
+                if progress is not None:
+                    progress(result)
+                if result.winner is not None:
+                    break
+            return search.result()
+
+    def new_game(self, seed: int | None = None) -> None:
+        """Nothing to clear: Minimax uses no chance, and no search sees an earlier one's table."""
+        check.generator(seed)
+
+
+def _table_size(empty: int, depth: int, time: float | None) -> float:
+    """A generous guess at the positions to store, so that a short search touches little memory."""
+    by_depth = 8 * min(empty ** min((depth + 1) // 2, 8), 3 ** min(empty, 30))
+    return min(by_depth, math.inf if time is None else time * _POSITIONS_PER_SECOND)

@@ -1,0 +1,18 @@
+"""Property-based tests for your own NoGo rules and players. Needs the `testing` extra."""
+
+from importlib.util import find_spec
+
+if find_spec("hypothesis") is None:
+    raise ModuleNotFoundError(
+        'nogo.testing needs Hypothesis: run `pip install ".[testing]"` in a clone of nogo, '
+        "or `pip install hypothesis`",
+        name="hypothesis",
+    )
+
+from nogo import reference
+from nogo.testing import strategies
+from nogo.testing._player import check_player
+from nogo.testing._report import CheckFailure
+from nogo.testing._rules import check_rules
+
+__all__ = ["CheckFailure", "check_player", "check_rules", "reference", "strategies"]

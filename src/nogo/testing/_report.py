@@ -1,0 +1,71 @@
+"""What a failed check says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from nogo.board import Board
+from nogo.primitives import Illegal, Point
+
+
+class CheckFailure(AssertionError):
+    """A fault that a check found. `board` is the position, and `point` the disputed one, if any."""
+
+    def __init__(self, message: str, board: Board, point: Point | None = None) -> None:
+        super().__init__(message)
+        self.board = board
+        self.point = point
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.board, self.point)
+
+
+def name(board: Board, point: Point) -> str:
+    """A point both ways, since the diagram has vertices and the user's code has pairs."""
+    pair = f"({point.x}, {point.y})"
+    inside = 0 <= point.x < board.rules.width and 0 <= point.y < board.rules.height
+    return f"{board.rules.vertex(point)} {pair}" if inside else pair
+
+
+def ruling(board: Board, point: Point) -> str:
+    """The rule that decides whether the side to move may play on a point."""
+    mover, reason = board.turn.name.lower(), board.why_illegal(point)
+    if reason is Illegal.OFF_BOARD:
+        return "off the board. " + (
+            "A hole is not a point." if point in board.rules.holes else "Nothing wraps around."
+        )
+    if reason is Illegal.OCCUPIED:
+        return "occupied. A stone goes only on an empty point."
+    if reason is Illegal.CENTER_OPENING:
+        return "centre opening. These rules forbid the centre as Black's first move."
+    if reason is None:
+        after = board.copy()
+        after.push(point)
+        return (
+            f"legal. The {mover} stone's group has liberties "
+            f"({_vertices(board, after.group(point).liberties)}), and so has every opposing group."
+        )
+    groups = [board.group(p) for p in board.rules.neighbors(point) if board[p] is not None]
+    if reason is Illegal.CAPTURE:
+        taken = next(g for g in groups if g.color is not board.turn and len(g.liberties) == 1)
+        return (
+            f"capture. It is the last liberty of the {taken.color.name.lower()} group "
+            f"{_vertices(board, taken.stones)}."
+        )
+    stones = {point}.union(*(group.stones for group in groups if group.color is board.turn))
+    return f"suicide. The {mover} group {_vertices(board, stones)} would have no liberty."
+
+
+def _vertices(board: Board, points: Iterable[Point]) -> str:
+    return " ".join(board.rules.vertex(point) for point in sorted(points))
+
+
+def failure(
+    headline: str, board: Board, point: Point | None, details: dict[str, str]
+) -> CheckFailure:
+    """The headline, the diagram, and a labelled line for each detail that has a text."""
+    if point is not None:
+        details = {"Point": name(board, point), "Rule": ruling(board, point), **details}
+    lines = [f"{label}: {text}".replace(": \n", ":\n") for label, text in details.items() if text]
+    return CheckFailure("\n".join([headline, "", str(board), "", *lines]), board, point)

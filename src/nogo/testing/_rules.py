@@ -1,0 +1,177 @@
+"""check_rules: random games against a user's rules, and the report of a fault."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from functools import partial
+from random import Random
+from typing import Any, TypeVar
+
+from nogo import _arguments as check
+from nogo._random_games import style
+from nogo.board import Board
+from nogo.primitives import Color, Point
+from nogo.rules import Rules
+from nogo.testing._report import CheckFailure, failure
+from nogo.testing._sampling import sample_rules
+from nogo.testing._shrink import shrink
+from nogo.testing._subject import Fault, Rejects, Script, Subject
+from nogo.testing.strategies import RulesLike
+
+State = TypeVar("State")
+
+_UNDO = "undo"
+_DEFAULT_RULES = Rules()
+
+
+def check_rules(
+    *,
+    new: Callable[[Rules], State],
+    play: Callable[[State, Point], State | bool | None],
+    legal: Callable[[State], Iterable[Any]] | None = None,
+    is_legal: Callable[[State, Point], object] | None = None,
+    winner: Callable[[State], Color | None] | None = None,
+    undo: Callable[[State, Point], State | bool | None] | None = None,
+    rejects: Rejects = None,
+    rules: RulesLike = _DEFAULT_RULES,
+    max_examples: int = 100,
+    seed: int | None = None,
+    replay: str | None = None,
+) -> None:
+    """Play random games on your rules, and raise a shrunk `CheckFailure` if they are wrong.
+
+    Args:
+        new: `new(rules)` gives the state at the start.
+        play: `play(state, point)` gives the next state. None or a bool means changed in place.
+        legal: `legal(state)` gives the (x, y) pairs that the side to move may play.
+        is_legal: `is_legal(state, point)`, in place of `legal`. It is asked about every point of
+            the rectangle, stones and holes included.
+        winner: `winner(state)` gives a `Color`, or None while the game goes on.
+        undo: `undo(state, point)` takes back the last move, `point`. It returns as `play` does.
+        rejects: The exception that `play` raises for an illegal move, or False if it returns
+            False. Without this, `play` gets only legal moves.
+        rules: A `Rules`, a size, or a Hypothesis strategy of `Rules`.
+        max_examples: The number of games.
+        seed: Makes the games repeat.
+        replay: Check only these moves, as a report lists them.
+
+    >>> from nogo import reference
+    >>> check_rules(new=reference.new, play=reference.play, legal=reference.legal_moves, rules=3)
+    """
+    __tracebackhide__ = True
+    subject = Subject(new, play, legal, is_legal, winner, undo, rejects)
+    _validate(subject)
+    max_examples = check.integer("max_examples", max_examples, 1)
+    seed = Random().getrandbits(32) if seed is None else check.integer("seed", seed)
+    random = check.generator(seed)
+
+    if replay is not None:
+        board = Board(rules)  # type: ignore[arg-type]
+        fault = subject.fault(board.rules, _read_script(replay, board, undo is not None))
+        if fault is not None:
+            raise _report(subject, fault, None) from fault.__cause__
+        return
+    for game, example in enumerate(sample_rules(rules, max_examples, seed)):
+        fault = subject.fault(example, _random_script(example, game, random, undo is not None))
+        if fault is not None:
+            fault = _shrunk(subject, fault)
+            raise _report(subject, fault, seed) from fault.__cause__
+
+
+def _validate(subject: Subject) -> None:
+    for name in ("new", "play", "legal", "is_legal", "winner", "undo"):
+        check.optional_callback(name, getattr(subject, name))
+    if subject.new is None or subject.play is None:
+        raise TypeError("new and play must be functions, not None")
+    if subject.legal is not None and subject.is_legal is not None:
+        raise TypeError("give one of legal and is_legal; to check both, call check_rules twice")
+    if subject.legal is None and subject.is_legal is None and subject.rejects is None:
+        raise TypeError("give legal, is_legal or rejects, or no move's legality can be checked")
+    rejects = subject.rejects
+    if rejects is not None and rejects is not False:
+        kinds = rejects if isinstance(rejects, tuple) and rejects else (rejects,)
+        if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in kinds):
+            raise TypeError(
+                f"rejects must be an exception class or False, not {check.show(rejects)}"
+            )
+
+
+def _random_script(rules: Rules, game: int, random: Random, with_undo: bool) -> Script:
+    """A whole game. With `with_undo` it backs up now and then, and from the end."""
+    board = Board(rules)
+    script: list[Point | None] = []
+
+    def back_up(most: int) -> None:
+        for _ in range(min(random.randint(1, most), len(board.moves))):
+            board.pop()
+            script.append(None)
+
+    while not board.is_over():
+        script.append(move := style(game)(board, random))
+        board.push(move)
+        if with_undo and random.random() < 0.1:
+            back_up(4)
+    if with_undo:
+        back_up(len(rules.points) + 1 if game % 5 == 0 else 4)
+    return script
+
+
+def _read_script(text: str, board: Board, with_undo: bool) -> Script:
+    if not isinstance(text, str):
+        raise TypeError(f"replay must be a str of moves, not {check.show(text)}")
+    script: list[Point | None] = []
+    for word in text.split():
+        if word != _UNDO:
+            board.push(word)
+            script.append(board.moves[-1])
+        elif with_undo and board.moves:
+            board.pop()
+            script.append(None)
+        else:
+            raise ValueError("'undo' in replay needs the undo function, and a move before it")
+    return script
+
+
+def _shrunk(subject: Subject, fault: Fault) -> Fault:
+    rules = fault.board.rules
+    thorough = partial(subject.fault, rules)
+    # Comparing only at the end is far cheaper, but a stale cache needs the earlier calls.
+    quick = partial(thorough, only_at_end=True)
+    replay = quick if quick(fault.script) else thorough
+    return thorough(shrink(rules, fault, replay)) or fault
+
+
+def _report(subject: Subject, fault: Fault, seed: int | None) -> CheckFailure:
+    board, rules = fault.board, fault.board.rules
+    steps = " ".join(_UNDO if step is None else rules.vertex(step) for step in fault.script)
+    arguments = [
+        f"{field.name}={_source(value, field.name)}"
+        for field in fields(subject)
+        if (value := getattr(subject, field.name)) is not None
+    ]
+    details = {}
+    if fault.point is None and str(fault).startswith("winner()"):
+        details["Rule"] = (
+            f"whoever is to move and cannot has lost. {board.turn.name.title()} is to move; "
+            f"legal moves: {board.count_legal()}."
+        )
+    details |= {
+        "Moves": steps or "none",
+        "Position": repr(board),
+        "Seed": "" if seed is None else str(seed),
+        "Paste into a test": (
+            f"\n    check_rules({', '.join(arguments)}, rules={rules!r}, replay={steps!r})"
+        ),
+    }
+    return failure(str(fault), board, fault.point, details)
+
+
+def _source(value: Any, fallback: str) -> str:
+    """How a test would name a function or an exception."""
+    if isinstance(value, tuple):
+        return f"({''.join(f'{_source(kind, fallback)}, ' for kind in value).rstrip()})"
+    name = "False" if value is False else getattr(value, "__qualname__", "<unnamed>")
+    name = name.rpartition("<locals>.")[2]
+    return fallback if "<" in name or inspect.ismethod(value) else name

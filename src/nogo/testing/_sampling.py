@@ -1,0 +1,51 @@
+"""The rules that a check runs under."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis import strategies as st
+
+from nogo import _arguments as check
+from nogo.board import Board
+from nogo.rules import Rules
+from nogo.testing.strategies import RulesLike
+
+
+def sample_rules(rules: RulesLike, count: int, seed: int) -> list[Rules]:
+    """`count` rules, simplest first, so that a fault is met on the smallest board that shows it."""
+    if not isinstance(rules, st.SearchStrategy):
+        return [Board(rules).rules] * count
+    # On its own thread, or Hypothesis would refuse a check made inside a `given` test.
+    with ThreadPoolExecutor(1) as pool:
+        found = pool.submit(_examples, rules, count, seed).result()
+    for example in found:
+        if not isinstance(example, Rules):
+            raise TypeError(f"rules must be a strategy of Rules, but gave {check.show(example)}")
+    # A small strategy runs dry early, and each of its rules deserves several games.
+    return sorted(
+        (found[i % len(found)] for i in range(count)),
+        key=lambda r: (r.width * r.height, len(r.holes), r.forbid_center_opening),
+    )
+
+
+def _examples(strategy: st.SearchStrategy[Rules], count: int, seed: int) -> list[Rules]:
+    found: list[Rules] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def collect(example: Rules) -> None:
+        found.append(example)
+
+    collect()
+    return found

@@ -1,0 +1,164 @@
+"""Runs a user's rules beside a Board, and notices where they differ."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from nogo._arguments import show
+from nogo.board import Board
+from nogo.primitives import Illegal, Point
+from nogo.rules import Rules
+from nogo.testing._report import name
+
+#: The calls to make: a point to play, or None to undo.
+Script: TypeAlias = Sequence[Point | None]
+Rejects: TypeAlias = type[BaseException] | tuple[type[BaseException], ...] | Literal[False] | None
+
+
+class Fault(Exception):
+    """A difference from the rules, met after `script`. A user's exception is its `__cause__`."""
+
+    def __init__(self, headline: str, board: Board, script: Script, point: Point | None) -> None:
+        super().__init__(headline)
+        self.board, self.script, self.point = board, script, point
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The arguments of `check_rules` that make up an implementation."""
+
+    new: Callable[[Rules], Any]
+    play: Callable[[Any, Point], Any]
+    legal: Callable[[Any], Any] | None
+    is_legal: Callable[[Any, Point], Any] | None
+    winner: Callable[[Any], Any] | None
+    undo: Callable[[Any, Point], Any] | None
+    rejects: Rejects
+
+    def fault(self, rules: Rules, script: Script, *, only_at_end: bool = False) -> Fault | None:
+        """The first fault along a script, comparing after every step unless `only_at_end`."""
+        try:
+            run = _Run(self, rules)
+            for step in script:
+                if not only_at_end:
+                    run.compare()
+                run.advance(step)
+            run.compare()
+        except Fault as fault:
+            return fault
+        return None
+
+
+class _Run:
+    def __init__(self, subject: Subject, rules: Rules) -> None:
+        self.subject = subject
+        self.board = Board(rules)
+        self.done: list[Point | None] = []
+        self.grid = [Point(x, y) for y in range(rules.height) for x in range(rules.width)]
+        self.state = self.call("new", None, subject.new, rules)
+
+    def fault(self, headline: str, point: Point | None = None, *, then: Script = ()) -> Fault:
+        return Fault(headline, self.board, [*self.done, *then], point)
+
+    def call(
+        self, label: str, point: Point | None, function: Any, *arguments: Any, then: Script = ()
+    ) -> Any:
+        try:
+            return function(*arguments)
+        except Exception as error:
+            where = "" if point is None else f" for {name(self.board, point)}"
+            headline = f"{label}() raised {type(error).__name__}{where}: {error}"
+            raise self.fault(headline, point, then=then) from error
+
+    def advance(self, point: Point | None) -> None:
+        subject = self.subject
+        if point is None:
+            last = self.board.moves[-1]
+            result = self.call("undo", None, subject.undo, self.state, last, then=[None])
+            self.board.pop()
+        else:
+            result = self.call("play", point, subject.play, self.state, point, then=[point])
+            if subject.rejects is False and _is_bool(result) and not result:
+                raise self.fault(f"play() refuses {self.legal_move(point)}.", point, then=[point])
+            self.board.push(point)
+        self.done.append(point)
+        if result is not None and not _is_bool(result):
+            self.state = result
+
+    def compare(self) -> None:
+        subject, board = self.subject, self.board
+        self.compare_legal()
+        if subject.winner is not None:
+            said = self.call("winner", None, subject.winner, self.state)
+            if said is not board.winner():
+                raise self.fault(f"winner() gives {show(said)}, but it should be {board.winner()}.")
+        if subject.rejects is not None:
+            self.compare_refusals()
+
+    def compare_legal(self) -> None:
+        subject = self.subject
+        if subject.legal is not None:
+            label, said = "legal", self.listed(subject.legal)
+        elif subject.is_legal is not None:
+            label, said = "is_legal", {p for p in self.grid if self.allows(subject.is_legal, p)}
+        else:
+            return
+        disputed = said.symmetric_difference(self.board.legal_moves())
+        if not disputed:
+            return
+        point = min(disputed, key=lambda point: point.yx)
+        if point in said:
+            raise self.fault(f"{label}() allows {self.illegal_move(point)}.", point)
+        raise self.fault(f"{label}() forbids {self.legal_move(point)}.", point)
+
+    def listed(self, legal: Callable[[Any], Any]) -> set[Point]:
+        # A generator runs the user's code only when it is read.
+        moves = self.call("legal", None, lambda: _unwound(legal(self.state)))
+        try:
+            return {Point(operator.index(x), operator.index(y)) for x, y in moves}
+        except (TypeError, ValueError):
+            raise self.fault(f"legal() must give (x, y) pairs, not {show(moves)}.") from None
+
+    def allows(self, is_legal: Callable[[Any, Point], Any], point: Point) -> bool:
+        return bool(self.call("is_legal", point, lambda: bool(is_legal(self.state, point))))
+
+    def compare_refusals(self) -> None:
+        board = self.board
+        reasons = ((point, board.why_illegal(point)) for point in self.grid)
+        forbidden = [p for p, reason in reasons if reason not in (None, Illegal.OCCUPIED)]
+        # One stone of each colour stands for all the occupied points.
+        for point in forbidden + board.moves[-2:]:
+            if not self.call("play", point, self.refuses, point):
+                raise self.fault(f"play() accepts {self.illegal_move(point)}.", point)
+        try:
+            self.compare_legal()
+        except Fault as fault:
+            fault.args = (f"A move that play() refused changed the state: now {fault}",)
+            raise
+
+    def refuses(self, point: Point) -> bool:
+        rejects = self.subject.rejects
+        try:
+            result = self.subject.play(self.state, point)
+        except rejects or ():  # noqa: B030
+            return True
+        return rejects is False and _is_bool(result) and not result
+
+    def legal_move(self, point: Point) -> str:
+        return f"{name(self.board, point)}, which is legal for {self.board.turn.name.title()}"
+
+    def illegal_move(self, point: Point) -> str:
+        return f"{name(self.board, point)}, which is illegal for {self.board.turn.name.title()}"
+
+
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool | np.bool_)
+
+
+def _unwound(moves: Any) -> Any:
+    return list(moves) if isinstance(moves, Iterable) else moves

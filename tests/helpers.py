@@ -1,0 +1,68 @@
+import json
+import math
+import random
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from nogo import Board, Color, Rules, reference
+from nogo.testing import strategies
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+# Small boards mostly, then both sides of the 128-point limit, long strips and the largest board.
+any_rules = st.one_of(
+    strategies.rules(max_side=5),
+    strategies.rules(),
+    st.sampled_from(
+        [Rules(16, 8), Rules(43, 3), Rules(52, 1), Rules(2, 52), Rules(13, holes=["G7"]), Rules(19)]
+    ),
+)
+any_board = strategies.boards(any_rules)
+small_open_board = strategies.boards(strategies.rules(max_side=4), over=False)
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def board_of(record):
+    turn = Color.BLACK if record["to_move"] == "B" else Color.WHITE
+    return Board.from_diagram("\n".join(record["rows"]), turn)
+
+
+def position_of(board, turn=None):
+    stones = {point: board[point] for point in board.rules.points if board[point]}
+    return reference.Position(board.rules, stones, turn or board.turn)
+
+
+def random_board(rules, seed, left=0):
+    """A random game, less its last `left` moves."""
+    board, rng = Board(rules), random.Random(seed)
+    while not board.is_over():
+        board.push(rng.choice(board.legal_moves()))
+    for _ in range(min(left, len(board.moves))):
+        board.pop()
+    return board
+
+
+def after(board, move):
+    board = board.copy()
+    board.push(move)
+    return board
+
+
+def negamax(board, depth, evaluate):
+    if board.is_over():
+        return -math.inf
+    if depth == 0:
+        return evaluate(board)
+    return max(-negamax(after(board, move), depth - 1, evaluate) for move in board.legal_moves())
+
+
+def mover_wins(board, known=None):
+    known = {} if known is None else known
+    if board.key not in known:
+        known[board.key] = any(not mover_wins(after(board, m), known) for m in board.legal_moves())
+    return known[board.key]

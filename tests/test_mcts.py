@@ -1,0 +1,155 @@
+import math
+import threading
+
+import pytest
+from helpers import after, mover_wins, random_board
+
+from nogo import Board, Color, GreedyPlayer, MCTSPlayer, Rules, mobility, play_game
+
+
+def total_visits(result):
+    return sum(candidate.visits for candidate in result.candidates)
+
+
+def squeezed(board):
+    return math.tanh(mobility(board) / 3)
+
+
+def guided(board):
+    return squeezed(board), {
+        m: 1 + board.is_legal(m, board.turn.other) for m in board.legal_moves()
+    }
+
+
+@pytest.mark.parametrize("evaluate", ["playouts", squeezed, guided])
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("simulations", [1, 17, 3001])
+def test_every_simulation_is_counted_once(evaluate, threads, simulations):
+    player = MCTSPlayer(simulations=simulations, threads=threads, evaluate=evaluate)
+    result = player.search(Board(7))
+    assert result.nodes == total_visits(result) == simulations
+    assert sorted(c.move for c in result.candidates) == sorted(Board(7).legal_moves())
+    assert all(-1 <= candidate.value <= 1 for candidate in result.candidates)
+    assert result.candidates[0].visits == max(c.visits for c in result.candidates)
+
+
+@pytest.mark.parametrize("evaluate", ["playouts", squeezed, guided])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_proofs_are_right_through_whole_games_on_one_tree(evaluate, threads):
+    player = MCTSPlayer(simulations=300_000, threads=threads, evaluate=evaluate, seed=1)
+    for seed in range(15):
+        board, known = random_board(Rules(5, 4), seed, left=6), {}
+        while not board.is_over():
+            result, wins = player.search(board), mover_wins(board, known)
+            assert result.winner is (board.turn if wins else board.turn.other)
+            assert result.value == (1 if wins else -1)
+            board.push(result.move)
+            assert not (wins and mover_wins(board, known))
+
+
+def test_the_tree_is_kept_whatever_the_history():
+    player, board = MCTSPlayer(simulations=50_000, seed=1), Board(6)
+    first = player.search(board)
+    assert total_visits(player.search(board, simulations=10)) == 50_010
+    for move in first.pv[:2]:
+        board.push(move)
+    second = player.search(Board.from_diagram(board.diagram()), simulations=10)
+    assert second.nodes == 10
+    assert total_visits(second) > 200
+    assert second.pv[:2] == first.pv[2:4]
+
+
+def test_the_tree_is_dropped_where_it_does_not_apply():
+    start = Board.from_diagram("X....|.....|.....|....O")
+    others = [
+        Board.from_diagram(start.diagram(), Color.WHITE),
+        Board.from_diagram("O....|.....|.....|....X"),
+        Board.from_diagram("X....|..#..|.....|....O"),
+        Board(Rules(5, 4)),
+    ]
+    player = MCTSPlayer(simulations=2000, seed=1)
+    for other in others:
+        player.search(start)
+        assert total_visits(player.search(other)) == 2000
+    player.new_game()
+    assert total_visits(player.search(others[-1])) == 2000
+
+
+@pytest.mark.parametrize("evaluate", ["playouts", squeezed, guided])
+def test_a_full_tree_goes_on_searching(evaluate):
+    player = MCTSPlayer(simulations=5000, max_memory_mb=0.001, evaluate=evaluate, threads=2)
+    result = player.search(Board())
+    assert result.nodes == total_visits(result) == 5000
+    assert result.depth <= 5
+
+
+def test_memory_is_used_again_after_each_move():
+    player, board = MCTSPlayer(simulations=20_000, max_memory_mb=0.2, seed=1), Board(7)
+    while not board.is_over():
+        result = player.search(board)
+        assert result.depth >= 2 or result.winner
+        board.push(result.move)
+
+
+def test_priors_steer_the_search():
+    def evaluate(board):
+        return 0.0, {"C3": 1e300, (0, 0): 1e297, 7: False}
+
+    result = MCTSPlayer(simulations=50, evaluate=evaluate).search(Board(5))
+    assert result.move == (2, 2)
+    assert result.candidates[0].visits > 40
+
+
+def test_values_steer_the_search():
+    def evaluate(board):
+        owner = board["C3"]
+        return 0.0 if owner is None else 0.8 if owner is board.turn else -0.8
+
+    result = MCTSPlayer(simulations=500, evaluate=evaluate).search(Board(5))
+    assert (result.move, round(result.value, 6)) == ((2, 2), 0.8)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (math.nan, "not NaN"),
+        (1.5, "at most 1"),
+        (None, "must be a number"),
+        ((0, [1]), "must map moves"),
+        ((0, {0: -1}), "prior for A3 must be at least 0"),
+        ((0, {0: math.inf}), "finite"),
+        ((0, {99: 1}), "off the 3x3 board"),
+    ],
+)
+def test_bad_answers_from_evaluate(answer, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        MCTSPlayer(simulations=9, evaluate=lambda board: answer).search(Board(3))
+
+
+def test_an_exception_on_a_helper_thread_reaches_the_caller():
+    def evaluate(board):
+        return 1 / (threading.current_thread() is threading.main_thread()) - 1
+
+    with pytest.raises(ZeroDivisionError):
+        MCTSPlayer(time=math.inf, threads=2, evaluate=evaluate).search(Board())
+
+
+@pytest.mark.parametrize(("size", "games"), [(7, 10), (15, 2)])
+def test_beats_the_greedy_player(size, games):
+    player, greedy = MCTSPlayer(simulations=3000), GreedyPlayer()
+    winners = [play_game(greedy, player, Board(size), seed=seed).winner for seed in range(games)]
+    assert winners.count(Color.WHITE) >= 0.9 * games
+
+
+def test_rave_helps():
+    with_rave, without = MCTSPlayer(simulations=1000), MCTSPlayer(simulations=1000, rave=False)
+    winners = [play_game(without, with_rave, Board(7), seed=seed).winner for seed in range(30)]
+    assert winners.count(Color.WHITE) >= 20
+
+
+def test_signature(simd):
+    """A change that is not meant to alter the search must not alter this."""
+    player, board = MCTSPlayer(simulations=20_000, seed=1), Board()
+    board = after(board, player.choose_move(board))
+    best = player.search(board).candidates[0]
+    assert (board.moves[0], best.move, best.visits) == ((0, 8), (0, 0), 4941)
