@@ -7,6 +7,9 @@
 (2, Color.BLACK)
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from nogo.board import Board
 from nogo.counting import PlayoutStats, mobility, perft, playouts, simd_path, simd_paths
 from nogo.errors import (
@@ -14,6 +17,7 @@ from nogo.errors import (
     EngineError,
     FormatError,
     GameOverError,
+    IllegalEngineMoveError,
     IllegalMoveError,
     InvalidPositionError,
     NoGoError,
@@ -26,6 +30,23 @@ from nogo.players import GreedyPlayer, MCTSPlayer, Minimax, RandomPlayer
 from nogo.primitives import BoardLike, Color, Group, Illegal, MoveLike, Point
 from nogo.rules import Rules, Symmetry
 from nogo.search import Candidate, Player, PlayerLike, SearchResult
+
+# These load on first use, to keep `import nogo` quick.
+if TYPE_CHECKING:
+    from nogo import botzone as botzone
+    from nogo import gtp as gtp
+    from nogo import records as records
+    from nogo import review as review
+    from nogo.specs import load_player
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "load_player":
+            return import_module("nogo.specs").load_player
+        if name in ("botzone", "gtp", "records", "review"):
+            return import_module(f"nogo.{name}")
+        raise AttributeError(f"module 'nogo' has no attribute {name!r}")
+
 
 __version__ = "0.1.0"
 
@@ -42,6 +63,7 @@ __all__ = [
     "GreedyPlayer",
     "Group",
     "Illegal",
+    "IllegalEngineMoveError",
     "IllegalMoveError",
     "InvalidPositionError",
     "MCTSPlayer",
@@ -60,6 +82,7 @@ __all__ = [
     "SearchResult",
     "StoppedError",
     "Symmetry",
+    "load_player",
     "mobility",
     "perft",
     "play_game",

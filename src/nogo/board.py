@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["Board"]
 
 _PICKLE_VERSION = 1
+_COLORS = {color.value: color for color in Color}
 _B = TypeVar("_B", bound="Board")
 
 
@@ -117,7 +118,7 @@ class Board(BoardCore):
         for index, stone in zip(images, stones, strict=True):
             moved[index] = stone
         history = [(color, images[index]) for color, index in history]
-        board = _restore(type(self), _PICKLE_VERSION, rules, bytes(moved), turn, history)
+        board = self._replay(rules, bytes(moved), turn, history)
         getattr(board, "__dict__", {}).update(getattr(self, "__dict__", {}))
         return board
 
@@ -191,10 +192,28 @@ class Board(BoardCore):
         """The set-up stones and turn, and the (colour, index) of each move, in plain types."""
         start = self.copy()
         width = start.rules.width
-        history = [(color.value, y * width + x) for color, (x, y) in start.history]
+        history = [(color._value_, y * width + x) for color, (x, y) in start.history]
         for _ in history:
             start.pop()
         return start.to_numpy().tobytes(), start.turn.value, history
+
+    @classmethod
+    def _replay(
+        cls, rules: Rules, stones: bytes, turn: int, history: Iterable[tuple[int, MoveLike]]
+    ) -> Self:
+        """The board that `_record` describes. Every move is checked again."""
+        board = BoardCore.__new__(cls)
+        BoardCore.__init__(board, rules)
+        board._set_up(stones, Color(turn))
+        for color, move in history:
+            BoardCore.push(board, move, _COLORS[color])
+        return board
+
+    def _with_turn(self, turn: Color) -> Self:
+        """A new board with these stones. It has a history only if the turn stays."""
+        if turn is self.turn:
+            return self.copy()
+        return self._replay(self.rules, self.to_numpy().tobytes(), turn.value, ())
 
 
 def _restore(
@@ -205,18 +224,13 @@ def _restore(
     turn: int,
     history: Iterable[tuple[int, MoveLike]],
 ) -> _B:
-    """Named by stored pickles. Every move is checked again."""
+    """Named by stored pickles."""
     if version != _PICKLE_VERSION:
         raise FormatError(f"this board was pickled in format {show(version)}: upgrade nogo")
     try:
-        board = BoardCore.__new__(cls)
-        BoardCore.__init__(board, rules)
-        board._set_up(stones, Color(turn))
-        for color, move in history:
-            BoardCore.push(board, move, Color(color))
-    except (TypeError, ValueError) as error:
+        return cls._replay(rules, stones, turn, history)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise FormatError(f"this pickled board is damaged: {error}") from None
-    return board
 
 
 def _require_size(rules: Rules, width: int, height: int) -> None:

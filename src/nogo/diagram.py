@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import string
 import unicodedata
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nogo._arguments import show
+from nogo._files import wide_encoding
 from nogo.coordinates import column_name
 from nogo.errors import FormatError
 from nogo.primitives import Color
@@ -81,14 +81,8 @@ def render(rules: Rules, stones: NDArray[np.int8], turn: Color, winner: Color | 
 
 def decode(data: bytes) -> str:
     """The text of a diagram file, in Unicode or in a legacy Chinese or Western encoding."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "gb18030", "big5", "cp1252"]
+    wide = wide_encoding(data)
+    encodings = [wide] if wide else ["utf-8", "gb18030", "big5", "cp1252"]
     texts = []
     for encoding in encodings:
         try:

@@ -12,6 +12,7 @@ __all__ = [
     "EngineError",
     "FormatError",
     "GameOverError",
+    "IllegalEngineMoveError",
     "IllegalMoveError",
     "InvalidPositionError",
     "NoGoError",
@@ -66,6 +67,10 @@ class FormatError(NoGoError, ValueError):
 
 class EngineError(NoGoError):
     """The fault of an outside engine."""
+
+
+class IllegalEngineMoveError(EngineError, IllegalMoveError):
+    """An outside engine passed or chose an illegal move. In a game, that side loses."""
 
 
 class BusyError(NoGoError, RuntimeError):

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from array import array
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 from threading import Event
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from nogo import _arguments as check
 from nogo.board import Board
-from nogo.errors import FormatError, IllegalMoveError, Resign
+from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign, StoppedError
 from nogo.primitives import BoardLike, Color, MoveLike, Point
-from nogo.search import PlayerLike, move_function
+from nogo.rules import Rules
+from nogo.search import PlayerLike, move_function, player_name
 
 __all__ = ["Game", "Reason", "play_game"]
+
+_PICKLE_VERSION = 1
 
 
 class Reason(StrEnum):
@@ -29,20 +33,48 @@ class Reason(StrEnum):
     ERROR = "error"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+class _Line(NamedTuple):
+    """A board in a few hundred bytes, since games are kept by the thousand."""
+
+    kind: type[Board]
+    rules: Rules
+    stones: bytes
+    turn: int
+    steps: array[int]  # the index plus one, negative for White
+    over: bool
+    winner: Color | None
+
+    @classmethod
+    def of(cls, board: Any) -> _Line:
+        board = _copy(board)
+        stones, turn, history = board._record()
+        steps = array("h", [color * (index + 1) for color, index in history])
+        return cls(type(board), board.rules, stones, turn, steps, board.is_over(), board.winner())
+
+    def board(self, ply: int) -> Board:
+        history = [(1, step - 1) if step > 0 else (-1, -step - 1) for step in self.steps[:ply]]
+        return self.kind._replay(self.rules, self.stones, self.turn, history)
+
+
+@dataclass(frozen=True, repr=False)
 class Game:
     """A game's moves from its set-up position, its players and its result.
+
+    `dataclasses.replace(game, black="me")` gives a changed copy.
 
     Attributes:
         black: Black's name.
         white: White's name.
         winner: None if the game is unfinished or drawn.
-        reason: Why it ended; None if it is unfinished.
-        losing_move: A final pass or illegal move, which `moves` never holds.
+        reason: Why it ended; None if it is unfinished, or if a record gives only the winner.
+        losing_move: A final pass ("pass") or illegal move, which `moves` never holds.
         human: The side that a person played, where the record says.
+        comment: On the whole game.
+        move_comments: By move number, from 1. The losing move has a number too.
+        info: Further details by their SGF names, such as `{"DT": "2018-09-25"}`.
     """
 
-    _final: Any
+    _line: Any
     _: KW_ONLY
     black: str | None = None
     white: str | None = None
@@ -50,9 +82,15 @@ class Game:
     reason: Reason | None = None
     losing_move: MoveLike | None = None
     human: Color | None = None
+    comment: str | None = None
+    move_comments: Mapping[int, str] = field(default_factory=dict)
+    info: Mapping[str, str] = field(default_factory=dict)
+
+    __hash__ = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
-        for name, kind in (("black", str), ("white", str), ("winner", Color), ("human", Color)):
+        kinds = {"black": str, "white": str, "comment": str, "winner": Color, "human": Color}
+        for name, kind in kinds.items():
             value = getattr(self, name)
             if value is not None and not isinstance(value, kind):
                 raise TypeError(f"{name} must be a {kind.__name__}, not {check.show(value)}")
@@ -60,17 +98,25 @@ class Game:
             raise ValueError(
                 f"reason must be one of {', '.join(Reason)}: {check.show(self.reason)}"
             )
-        board = _copy(self._final)
+        line = self._line if isinstance(self._line, _Line) else _Line.of(self._line)
         winner, reason = self.winner, None if self.reason is None else Reason(self.reason)
-        if (
-            board.is_over()
-            and reason in (None, Reason.NO_MOVES)
-            and winner in (None, board.winner())
-        ):
-            winner, reason = board.winner(), Reason.NO_MOVES
+        if line.over and reason in (None, Reason.NO_MOVES) and winner in (None, line.winner):
+            winner, reason = line.winner, Reason.NO_MOVES
         elif reason is Reason.NO_MOVES:
             raise ValueError("the reason is no_moves, but the board does not show that result")
-        vars(self).update(_final=board, winner=winner, reason=reason)
+        last = len(line.steps) + (self.losing_move is not None)
+        comments = {
+            check.integer("a move number in move_comments", number, 1, last): text
+            for number, text in _texts("move_comments", self.move_comments).items()
+        }
+        vars(self).update(
+            _line=line,
+            winner=winner,
+            reason=reason,
+            losing_move=_plain_move(self.losing_move, line.rules),
+            move_comments=comments,
+            info=_texts("info", self.info),
+        )
 
     @classmethod
     def from_board(cls, board: BoardLike, **details: Any) -> Self:
@@ -85,29 +131,28 @@ class Game:
         return cls(board, **details)
 
     @property
+    def rules(self) -> Rules:
+        """The rules that the game was played under."""
+        rules: Rules = self._line.rules
+        return rules
+
+    @property
     def moves(self) -> list[Point]:
         """The legal moves made, as a new list."""
-        return list(self._final.moves)
+        return self.board().moves
 
     def board(self, ply: int | None = None) -> Board:
         """A new board after `ply` moves, by default all. A negative `ply` counts from the end."""
-        board: Board = self._final.copy()
-        length = len(board.moves)
+        line: _Line = self._line
+        length = len(line.steps)
         ply = length if ply is None else check.integer("ply", ply)
         if not -length <= ply <= length:
             raise IndexError(f"ply {check.show(ply)} is not in a game of {length} moves")
-        for _ in range(length - ply if ply >= 0 else -ply):
-            board.pop()
-        return board
+        return line.board(ply)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Game):
-            return NotImplemented
-        return (
-            vars(self) == vars(other)
-            and self._final.history == other._final.history
-            and self.board(0) == other.board(0)
-        )
+    def __reduce__(self) -> tuple[Any, ...]:
+        details = {name: value for name, value in vars(self).items() if name != "_line"}
+        return _restore, (type(self), _PICKLE_VERSION, self.board(), details)
 
     def __repr__(self) -> str:
         result = f"{self.winner.name.title()} won" if self.winner else "no winner"
@@ -115,6 +160,35 @@ class Game:
             f"<Game {self.black or '?'} against {self.white or '?'}: "
             f"{len(self.moves)} moves, {result} ({self.reason or 'unfinished'})>"
         )
+
+
+def _restore(cls: type[Game], version: int, board: Board, details: dict[str, Any]) -> Game:
+    """Named by stored pickles."""
+    if version != _PICKLE_VERSION:
+        raise FormatError(f"this game was pickled in format {check.show(version)}: upgrade nogo")
+    return cls(board, **details)
+
+
+def _texts(name: str, texts: Any) -> dict[Any, str]:
+    if not isinstance(texts, Mapping) or not all(isinstance(t, str) for t in texts.values()):
+        raise TypeError(f"{name} must be a mapping with str values, not {check.show(texts)}")
+    return dict(texts)
+
+
+def _plain_move(move: Any, rules: Rules) -> Point | str | None:
+    """A `Point` where the move has coordinates, and otherwise text."""
+    if move is None:
+        return None
+    try:
+        return rules.point(move)
+    except (TypeError, ValueError):
+        if isinstance(move, str):
+            return "pass" if move.strip().lower() == "pass" else move
+    try:
+        x, y = (check.integer("a coordinate", number, -(2**63), 2**63) for number in move)
+    except (TypeError, ValueError):
+        return check.show(move)
+    return Point(x, y)
 
 
 def play_game(
@@ -138,7 +212,7 @@ def play_game(
     """
     players = {Color.BLACK: black, Color.WHITE: white}
     choosers = {color: _chooser(player, stop) for color, player in players.items()}
-    names = {"black": _name(black), "white": _name(white)}
+    names = {"black": player_name(black), "white": player_name(white)}
     check.optional_event(stop)
     check.optional_callback("progress", progress)
     board = Board() if board is None else _copy(board)
@@ -153,17 +227,22 @@ def play_game(
             move = choosers[color](board.copy())
         except Resign:
             return Game.from_board(board, **names, winner=color.other, reason=Reason.RESIGN)
+        except IllegalEngineMoveError as error:
+            move = error.move
+        except StoppedError:
+            if stop is None or not stop.is_set():
+                raise
         if stop is not None and stop.is_set():
             break
         try:
             board.push(move)
-        except (IllegalMoveError, FormatError) as error:
-            move = error.move if isinstance(error, IllegalMoveError) else move
+        except (IllegalMoveError, FormatError):
             return Game.from_board(
                 board, **names, winner=color.other, reason=Reason.ILLEGAL, losing_move=move
             )
         except TypeError as error:
-            raise TypeError(f"{_name(players[color])} did not return a move: {error}") from None
+            name = player_name(players[color])
+            raise TypeError(f"{name} did not return a move: {error}") from None
         if progress is not None:
             progress(board.copy())
     return Game.from_board(board, **names)
@@ -176,12 +255,7 @@ def _chooser(player: PlayerLike, stop: Event | None) -> Callable[[Any], MoveLike
     return choose
 
 
-def _copy(board: BoardLike) -> BoardLike:
+def _copy(board: BoardLike) -> Any:
     if not hasattr(board, "legal_moves"):
         raise TypeError(f"board must be a nogo.Board, not {check.show(board)}")
     return board.copy()
-
-
-def _name(player: object) -> str:
-    name = getattr(player, "name", None) or getattr(player, "__name__", None)
-    return name if isinstance(name, str) else type(player).__name__

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 from nogo._arguments import show
 from nogo.primitives import Color, MoveLike, Point
 
-__all__ = ["Candidate", "Player", "PlayerLike", "SearchResult", "move_function"]
+__all__ = ["Candidate", "Player", "PlayerLike", "SearchResult", "move_function", "player_name"]
 
 
 @runtime_checkable
@@ -38,6 +38,12 @@ def move_function(player: PlayerLike) -> Callable[[Any], MoveLike]:
     if not callable(function):
         raise TypeError(f"a player has choose_move or is a function, unlike {show(player)}")
     return function
+
+
+def player_name(player: object) -> str:
+    """Its `name`, or else the name of its function or class."""
+    name = getattr(player, "name", None) or getattr(player, "__name__", None)
+    return name if isinstance(name, str) else type(player).__name__
 
 
 class Candidate(NamedTuple):

@@ -1,10 +1,10 @@
-"""Positions as pictures."""
+"""Positions and the course of a game as pictures."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, SupportsFloat, TypeAlias
 
 import numpy as np
@@ -15,7 +15,7 @@ from nogo.coordinates import column_name
 from nogo.primitives import Point
 from nogo.rules import Rules
 
-__all__ = ["SVG", "Heatmap", "draw"]
+__all__ = ["SVG", "Heatmap", "draw", "value_graph"]
 
 Heatmap: TypeAlias = Mapping[Any, SupportsFloat] | ArrayLike
 
@@ -148,3 +148,37 @@ def _heat(rules: Rules, values: dict[Point, float]) -> Iterator[str]:
             ink = "#fff" if share > 0.5 else "#000"
             yield f'<text x="{x}" y="{y + 4}" font-size="11" fill="{ink}">{label}</text>'
         yield "</g>"
+
+
+def value_graph(values: Sequence[float], marks: Iterable[int] = ()) -> SVG:
+    """Black's value, from -1 to 1, after each number of moves. `marks` are numbers to point out."""
+    width, half, last = 600, 100, max(len(values) - 1, 1)
+    spots = [
+        (width * i / last, -half * finite("a value", value, -1, 1))
+        for i, value in enumerate(values)
+    ]
+    line = " ".join(f"{x:.1f},{y:.1f}" for x, y in spots)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width + 100}" '
+        f'height="{2 * half + 70}" viewBox="-80 {-half - 28} {width + 100} {2 * half + 70}" '
+        'font-family="sans-serif" font-size="12" text-anchor="middle">',
+        "<title>The value for Black over the game</title>",
+        f'<rect x="-80" y="{-half - 28}" width="100%" height="100%" rx="6" fill="#fff"/>',
+    ]
+    for level, label in ((-half, "Black wins"), (0, "even"), (half, "White wins")):
+        parts.append(f'<path d="M0 {level}H{width}" stroke="#ccc"/>')
+        parts.append(f'<text x="-8" y="{level + 4}" text-anchor="end">{label}</text>')
+    for number in range(0, last + 1, 1 if last <= 20 else 10 if last <= 150 else 50):
+        parts.append(f'<text x="{width * number / last:.1f}" y="{half + 20}">{number}</text>')
+    parts += [
+        f'<text x="{width / 2:g}" y="{half + 36}">move</text>',
+        f'<polygon points="0,0 {line} {width},0" fill="{_WOOD}" opacity="0.5"/>',
+        f'<polyline class="value" points="{line}" fill="none" stroke="{_INK}" stroke-width="2"/>',
+    ]
+    for mark in marks:
+        x, y = spots[integer("a mark", mark, 0, len(spots) - 1)]
+        parts.append(
+            f'<g class="turning-point" fill="{_HEAT}"><circle cx="{x:.1f}" cy="{y:.1f}" r="4"/>'
+            f'<text x="{x:.1f}" y="{y - 9:.1f}" font-weight="bold">{mark}</text></g>'
+        )
+    return SVG("\n".join([*parts, "</svg>\n"]))

@@ -9,11 +9,19 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from nogo import NoGoError, __version__
-from nogo.cli import analyze, corpus, demo
+from nogo.cli import analyze, botzone, check, convert, corpus, demo, gtp
 
 __all__ = ["main"]
 
-_COMMANDS = {"demo": demo, "analyze": analyze, "corpus": corpus}
+_COMMANDS = {
+    "demo": demo,
+    "analyze": analyze,
+    "convert": convert,
+    "check": check,
+    "corpus": corpus,
+    "gtp": gtp,
+    "botzone": botzone,
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     try:
-        _COMMANDS[options.command].run(options)
+        status = _COMMANDS[options.command].run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -43,6 +51,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except OSError as error:
         parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (NoGoError, ValueError, MemoryError) as error:
+    except (NoGoError, ValueError, MemoryError, ModuleNotFoundError) as error:
         parser.error(str(error) or "out of memory")
-    return 0
+    return status or 0

@@ -5,9 +5,18 @@ from __future__ import annotations
 import argparse
 import math
 import re
-from typing import Any
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
-from nogo import Rules, SearchResult
+import nogo
+from nogo import Color, FormatError, Game, Player, Rules, SearchResult, records
+from nogo._files import read_limited
+from nogo._protocols.streams import private_stdout
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 
 def add_rules_options(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +39,64 @@ def _size(text: str) -> tuple[int, int]:
     if match is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 9 or 5x4")
     return int(match[1]), int(match[2] or match[1])
+
+
+def add_record_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", help="SGF, a .save, Botzone JSON or a diagram; - for standard input")
+    add("--number", type=int, metavar="N", help="only this game of the file, from 1")
+    add(
+        "--turn",
+        type=str.lower,
+        choices=["black", "white", "b", "w"],
+        help="the side to move in a position without moves",
+    )
+
+
+def read_games(options: argparse.Namespace) -> list[Game]:
+    turn = options.turn and (Color.BLACK if options.turn.startswith("b") else Color.WHITE)
+    if options.file != "-":
+        games = records.load_all(options.file, turn=turn)
+    else:
+        try:
+            games = records.loads_all(read_limited(sys.stdin.buffer, records.MAX_BYTES), turn=turn)
+        except FormatError as error:
+            raise FormatError(f"standard input: {error}") from None
+    if options.number is not None:
+        if not 1 <= options.number <= len(games):
+            raise ValueError(f"--number must be from 1 to {len(games)}, the games in this file")
+        games = [games[options.number - 1]]
+    if turn and any(game.moves for game in games):
+        raise ValueError("--turn is for a position without moves, and this record has some")
+    return games
+
+
+def add_player_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--player",
+        default="mcts",
+        metavar="SPEC",
+        help="such as minimax:depth=3 or my_bot.py:name (default mcts)",
+    )
+
+
+@contextmanager
+def engine_player(spec: str) -> Iterator[Player]:
+    """The player, closed afterwards. What it prints goes to stderr, also as it loads."""
+    with private_stdout():
+        player = nogo.load_player(spec)
+        try:
+            yield player
+        finally:
+            if hasattr(player, "close"):
+                player.close()
+
+
+def progress_bar(total: int, unit: str) -> tqdm[Any]:
+    """On stderr, if that is a terminal."""
+    from tqdm import tqdm
+
+    return tqdm(total=total, unit=unit, disable=None, leave=False, dynamic_ncols=True)
 
 
 def value_text(value: float) -> str:

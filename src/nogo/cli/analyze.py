@@ -1,51 +1,101 @@
-"""Show the best moves in a position."""
+"""Show the best moves in a position, or the turning points of a game."""
 
 from __future__ import annotations
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
-from nogo import Board, Color, MCTSPlayer, NoGoError, SearchResult, diagram
+from nogo import Board, Game, MCTSPlayer, SearchResult
 from nogo._arguments import integer
-from nogo.cli._common import figures, result_json, value_text
+from nogo._files import write_atomically
+from nogo.cli._common import (
+    add_record_options,
+    figures,
+    progress_bar,
+    read_games,
+    result_json,
+    value_text,
+)
+from nogo.review import ReviewedMove, review
 
-# The longest diagram in the widest encoding, and its byte order mark.
-_MAX_BYTES = 4 * diagram.MAX_LENGTH + 4
+_SECONDS_A_MOVE = 0.2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_record_options(parser)
     add = parser.add_argument
-    add("file", help="a diagram, or - for standard input")
-    add("--turn", type=str.lower, choices=["black", "white", "b", "w"], help="the side to move")
-    add("--time", type=float, help="seconds to search (default 1, unless --simulations is given)")
-    add("--simulations", type=int, help="simulations to run")
+    add("--ply", type=int, help="only the position after so many moves; negative, from the end")
+    add("--time", type=float, help="seconds a position (default 1, or 0.2 over a whole game)")
+    add("--simulations", type=int, help="simulations a position, in place of the default time")
     add("--threads", type=int, default=1, help="threads to search on (default 1)")
     add("--seed", type=int, help="with --simulations and one thread, repeats a result")
-    add("--top", type=int, default=5, help="moves to list (default 5)")
-    add("--svg", type=Path, metavar="OUT", help="write a heat map of each move's share of visits")
+    add("--top", type=int, default=5, help="moves or turning points to list (default 5)")
+    add("--svg", type=Path, metavar="OUT", help="write a heat map, or a game's graph of the value")
     add("--json", action="store_true", help="print the result as one JSON object")
 
 
 def run(options: argparse.Namespace) -> None:
-    top = integer("--top", options.top, 1)
+    integer("--top", options.top, 1)
+    game, *others = read_games(options)
+    if others:
+        raise ValueError(f"{options.file} holds {len(others) + 1} games: choose one with --number")
+    svg = options.svg
+    if options.file != "-" and svg and svg.exists() and svg.samefile(options.file):
+        raise ValueError(f"--svg would overwrite {options.file}")
+    whole = options.ply is None and bool(game.moves)
+    unlimited = options.time is None and options.simulations is None
     player = MCTSPlayer(
-        time=options.time,
+        time=_SECONDS_A_MOVE if whole and unlimited else options.time,
         simulations=options.simulations,
         threads=options.threads,
         seed=options.seed,
     )
-    turn = options.turn and (Color.BLACK if options.turn.startswith("b") else Color.WHITE)
-    board = _read(options.file, turn)
-    if (
-        options.file != "-"
-        and options.svg
-        and options.svg.exists()
-        and options.svg.samefile(options.file)
-    ):
-        raise ValueError(f"--svg would overwrite {options.file}")
+    if whole:
+        picture = _analyze_game(game, player, options)
+    else:
+        try:
+            board = game.board(options.ply)
+        except IndexError as error:
+            raise ValueError(f"--{error}") from None
+        picture = _analyze_position(board, player, options)
+    if svg:
+        write_atomically(svg, picture.encode())
 
+
+def _analyze_game(game: Game, player: MCTSPlayer, options: argparse.Namespace) -> str:
+    with progress_bar(len(game.moves) + 1, "position") as bar:
+        result = review(game, player, progress=lambda done: bar.update())
+    vertex, turning_points = game.rules.vertex, result.turning_points(options.top)
+
+    def fields(move: ReviewedMove) -> dict[str, object]:
+        names = {"move": vertex(move.move), "best": vertex(move.best)}
+        return move._asdict() | names | {"color": move.color.name.lower()}
+
+    if options.json:
+        winner = game.winner and game.winner.name.lower()
+        summary = {"black": game.black, "white": game.white, "winner": winner}
+        moves = {"moves": [*map(fields, result.moves)]}
+        marked = {"turning_points": [move.number for move in turning_points]}
+        print(json.dumps({**summary, "reason": game.reason, **moves, **marked}))
+        return result.svg(options.top)
+
+    # A record's names must not steer the terminal.
+    print("".join(c if c.isprintable() else " " for c in repr(game)[len("<Game ") : -1]))
+    print(f"{game.board()}\n\n{'move':<18}{'best':<6}{'value for Black':>15}")
+    for move, value in zip(result.moves, result.black_values[1:], strict=True):
+        played = f"{move.number:>3}. {move.color.name.title()} {vertex(move.move)}"
+        print(f"{played:<18}{vertex(move.best):<6}{value_text(value):>15}")
+    print("\nTurning points:" if turning_points else "\nTurning points: none.")
+    for number, color, played_point, best, before, after in turning_points:
+        print(
+            f"{number:>3}. {color.name.title()} played {vertex(played_point)}, not {vertex(best)}: "
+            f"its value fell from {value_text(before)} to {value_text(after)}"
+        )
+    return result.svg(options.top)
+
+
+def _analyze_position(board: Board, player: MCTSPlayer, options: argparse.Namespace) -> str:
     result = None if board.is_over() else player.search(board)
     if options.json:
         position = {"rows": board.diagram().split(), "turn": board.turn.name.lower()}
@@ -59,23 +109,8 @@ def run(options: argparse.Namespace) -> None:
     else:
         print(board)
         if result is not None:
-            _print_result(board, result, top)
-    if options.svg:
-        options.svg.write_text(_heat_map(board, result), encoding="utf-8")
-
-
-def _read(name: str, turn: Color | None) -> Board:
-    if name == "-":
-        data = sys.stdin.buffer.read(_MAX_BYTES + 1)
-    else:
-        with Path(name).open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise ValueError(f"{name}: too large for a diagram")
-    try:
-        return Board.from_diagram(diagram.decode(data), turn)
-    except NoGoError as error:
-        raise ValueError(f"{name}: {error}") from None
+            _print_result(board, result, options.top)
+    return _heat_map(board, result)
 
 
 def _print_result(board: Board, result: SearchResult, top: int) -> None:

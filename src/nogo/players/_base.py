@@ -65,6 +65,12 @@ class SearchingPlayer:
         self._native: Any = None
         self._lock = threading.Lock()
 
+    @property
+    def time(self) -> float | None:
+        """The seconds a move that the player was made with. A game clock never raises them."""
+        seconds: float | None = self._settings["time"]
+        return seconds
+
     @contextmanager
     def _exclusive(self) -> Iterator[None]:
         if not self._lock.acquire(blocking=False):

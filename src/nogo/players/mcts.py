@@ -39,10 +39,10 @@ class MCTSPlayer(_base.SearchingPlayer):
         rave: Whether a playout also informs the moves that it made later. Playouts only.
         max_memory_mb: The size at which the tree stops growing. The search goes on.
 
-    >>> board = Board.from_diagram("X.O..")
+    >>> board = Board.from_diagram("...")
     >>> result = MCTSPlayer(simulations=1000, seed=1).search(board)
     >>> board.rules.vertex(result.move), result.winner
-    ('E1', Color.BLACK)
+    ('B1', Color.BLACK)
     """
 
     _native: Search | None

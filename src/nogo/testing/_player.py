@@ -12,7 +12,8 @@ from typing import Any
 from nogo import _arguments as check
 from nogo._random_games import finished_game
 from nogo.board import Board
-from nogo.errors import IllegalMoveError, Resign
+from nogo.botzone import BotzonePlayer
+from nogo.errors import IllegalEngineMoveError, IllegalMoveError, Resign
 from nogo.primitives import Point
 from nogo.rules import Rules
 from nogo.search import PlayerLike, move_function
@@ -65,6 +66,10 @@ def check_player(
         for kind, board, follows in _positions(example, game, random):
             if asked == max_examples:
                 break
+            if isinstance(player, BotzonePlayer) and board.to_numpy().sum() != (
+                board.turn.value < 0
+            ):
+                continue  # its protocol has no set-up stones
             if not follows and hasattr(player, "new_game"):
                 player.new_game(random.getrandbits(31))
             trial = _Trial(board, kind, seed)
@@ -150,6 +155,8 @@ class _Trial:
         seconds = perf_counter() - start
 
         error = outcome.exception() if outcome.done() else None
+        if isinstance(error, IllegalEngineMoveError):
+            self.judge(error.move)
         if error is not None and not isinstance(error, Resign):
             raise self.failure(f"The player raised {type(error).__name__}: {error}") from error
         if limit is not None and seconds > limit:

@@ -5,24 +5,22 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import fields
-from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
 from nogo import _arguments as check
-from nogo._random_games import style
 from nogo.board import Board
 from nogo.primitives import Color, Point
 from nogo.rules import Rules
 from nogo.testing._report import CheckFailure, failure
 from nogo.testing._sampling import sample_rules
-from nogo.testing._shrink import shrink
-from nogo.testing._subject import Fault, Rejects, Script, Subject
+from nogo.testing._scripts import random_script, read_script, script_text
+from nogo.testing._shrink import shrunk
+from nogo.testing._subject import Fault, Rejects, Subject
 from nogo.testing.strategies import RulesLike
 
 State = TypeVar("State")
 
-_UNDO = "undo"
 _DEFAULT_RULES = Rules()
 
 
@@ -69,14 +67,14 @@ def check_rules(
 
     if replay is not None:
         board = Board(rules)  # type: ignore[arg-type]
-        fault = subject.fault(board.rules, _read_script(replay, board, undo is not None))
+        fault = subject.fault(board.rules, read_script(replay, board, undo is not None))
         if fault is not None:
             raise _report(subject, fault, None) from fault.__cause__
         return
     for game, example in enumerate(sample_rules(rules, max_examples, seed)):
-        fault = subject.fault(example, _random_script(example, game, random, undo is not None))
+        fault = subject.fault(example, random_script(example, game, random, undo is not None))
         if fault is not None:
-            fault = _shrunk(subject, fault)
+            fault = shrunk(fault, subject.fault)
             raise _report(subject, fault, seed) from fault.__cause__
 
 
@@ -98,54 +96,9 @@ def _validate(subject: Subject) -> None:
             )
 
 
-def _random_script(rules: Rules, game: int, random: Random, with_undo: bool) -> Script:
-    """A whole game. With `with_undo` it backs up now and then, and from the end."""
-    board = Board(rules)
-    script: list[Point | None] = []
-
-    def back_up(most: int) -> None:
-        for _ in range(min(random.randint(1, most), len(board.moves))):
-            board.pop()
-            script.append(None)
-
-    while not board.is_over():
-        script.append(move := style(game)(board, random))
-        board.push(move)
-        if with_undo and random.random() < 0.1:
-            back_up(4)
-    if with_undo:
-        back_up(len(rules.points) + 1 if game % 5 == 0 else 4)
-    return script
-
-
-def _read_script(text: str, board: Board, with_undo: bool) -> Script:
-    if not isinstance(text, str):
-        raise TypeError(f"replay must be a str of moves, not {check.show(text)}")
-    script: list[Point | None] = []
-    for word in text.split():
-        if word != _UNDO:
-            board.push(word)
-            script.append(board.moves[-1])
-        elif with_undo and board.moves:
-            board.pop()
-            script.append(None)
-        else:
-            raise ValueError("'undo' in replay needs the undo function, and a move before it")
-    return script
-
-
-def _shrunk(subject: Subject, fault: Fault) -> Fault:
-    rules = fault.board.rules
-    thorough = partial(subject.fault, rules)
-    # Comparing only at the end is far cheaper, but a stale cache needs the earlier calls.
-    quick = partial(thorough, only_at_end=True)
-    replay = quick if quick(fault.script) else thorough
-    return thorough(shrink(rules, fault, replay)) or fault
-
-
 def _report(subject: Subject, fault: Fault, seed: int | None) -> CheckFailure:
     board, rules = fault.board, fault.board.rules
-    steps = " ".join(_UNDO if step is None else rules.vertex(step) for step in fault.script)
+    steps = script_text(rules, fault.script)
     arguments = [
         f"{field.name}={_source(value, field.name)}"
         for field in fields(subject)

@@ -6,15 +6,19 @@ script is held as each side's stones, and a side that is left short is padded wi
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, product, zip_longest
+from time import monotonic
 from typing import NamedTuple
 
 from nogo.board import Board
 from nogo.errors import IllegalMoveError
 from nogo.primitives import Color, Point
 from nogo.rules import Rules
-from nogo.testing._subject import Fault, Script
+from nogo.testing._scripts import Script
+from nogo.testing._subject import Fault
 
 # A bound on the replays, for implementations that are slow or not deterministic.
 _MAX_ATTEMPTS = 1500
@@ -28,7 +32,20 @@ class _Plan(NamedTuple):
     focus: Point | None  # the disputed point, which padding keeps away from
 
 
-def shrink(rules: Rules, fault: Fault, replay: Callable[[Script], Fault | None]) -> Script:
+def shrunk(fault: Fault, find: Callable[..., Fault | None], seconds: float = math.inf) -> Fault:
+    """A fault as small as can be found in time, by `find(rules, script, only_at_end=...)`."""
+    rules, deadline = fault.board.rules, monotonic() + seconds
+    thorough = partial(find, rules)
+    # Comparing only at the end is far cheaper, but a stale cache needs the earlier calls.
+    quick = partial(thorough, only_at_end=True)
+    replay = quick if quick(fault.script) else thorough
+    script = _shrink(
+        rules, fault, lambda script: replay(script) if monotonic() < deadline else None
+    )
+    return thorough(script) or fault
+
+
+def _shrink(rules: Rules, fault: Fault, replay: Callable[[Script], Fault | None]) -> Script:
     """A script no longer than the fault's, on which `replay` still finds one."""
     seen: dict[Script, Fault | None] = {}
 

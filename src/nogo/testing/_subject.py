@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -14,9 +14,8 @@ from nogo.board import Board
 from nogo.primitives import Illegal, Point
 from nogo.rules import Rules
 from nogo.testing._report import name
+from nogo.testing._scripts import Script
 
-#: The calls to make: a point to play, or None to undo.
-Script: TypeAlias = Sequence[Point | None]
 Rejects: TypeAlias = type[BaseException] | tuple[type[BaseException], ...] | Literal[False] | None
 
 

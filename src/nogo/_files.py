@@ -1,0 +1,78 @@
+"""Reading within a limit, writing all or nothing, and telling UTF-16 from other text."""
+
+from __future__ import annotations
+
+import codecs
+import errno
+import os
+import stat
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from nogo._arguments import show
+from nogo.errors import FormatError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def as_path(path: PathLike, name: str = "path") -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"{name} must be a str or a Path, not {show(path)}")
+    return Path(path)
+
+
+def require_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise FormatError(f"too large: the limit is {limit // 2**20} MB")
+
+
+def read_limited(file: IO[bytes], limit: int) -> bytes:
+    """All of a file. Pipes and devices do not tell their size, so it is counted too."""
+    require_size(os.fstat(file.fileno()).st_size, limit)
+    pieces, size = [], 0
+    while piece := file.read(2**20):
+        pieces.append(piece)
+        size += len(piece)
+        require_size(size, limit)
+    return b"".join(pieces)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """However this ends, the file holds its old contents or the new ones."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # a device or a pipe, which must not be replaced
+        return
+    target = Path(os.path.realpath(path))
+    spare = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    try:
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+        if mode is not None and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        file = spare.open("xb")
+        try:
+            with file:
+                if mode is not None:
+                    spare.chmod(mode)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            spare.replace(target)
+        finally:
+            spare.unlink(missing_ok=True)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, if the text is in one of them."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # Without a mark, the zeros of ASCII characters fall on one side. Padding falls on both.
+    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
+    if abs(even - odd) > min(len(data), 4096) // 16:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None

@@ -1,0 +1,1 @@
+"""What the protocols share: the engine's streams and clock, and the controller's child process."""

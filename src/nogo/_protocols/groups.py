@@ -1,0 +1,61 @@
+"""Process groups that cannot outlive this process, however it ends."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from typing import Any
+
+
+def start(command: list[str], **options: Any) -> Group:
+    """As `subprocess.Popen`."""
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        return Group(subprocess.Popen(command, creationflags=flags, **options), None)
+    # The guard leads the group, and kills it when our end of its pipe closes.
+    guard = subprocess.Popen(
+        ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        process_group=0,
+    )
+    try:
+        return Group(subprocess.Popen(command, process_group=guard.pid, **options), guard)
+    except BaseException:
+        guard.communicate()
+        raise
+
+
+class Group:
+    """A child and its descendants."""
+
+    def __init__(
+        self, child: subprocess.Popen[bytes], guard: subprocess.Popen[bytes] | None
+    ) -> None:
+        self.child, self._guard = child, guard
+
+    def kill(self) -> None:
+        if sys.platform == "win32":
+            if self.child.poll() is None:
+                command = ["taskkill", "/F", "/T", "/PID", str(self.child.pid)]
+                subprocess.run(command, capture_output=True)
+        elif self._guard is not None and self._guard.returncode is None:
+            with contextlib.suppress(OSError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            self._guard.communicate()
+        self.child.kill()
+        self.child.wait()
+
+    def ending(self) -> str | None:
+        """How the child ended, if it does so within a second."""
+        try:
+            status = self.child.wait(1)
+        except subprocess.TimeoutExpired:
+            return None
+        if -status in list(signal.Signals):
+            return f"crashed with {signal.Signals(-status).name}"
+        return f"exited with status {status}"

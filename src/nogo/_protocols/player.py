@@ -1,0 +1,155 @@
+"""What the players that drive an outside engine share."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from time import monotonic
+from typing import Any, Self
+
+from nogo import _arguments as check
+from nogo._files import PathLike, as_path
+from nogo._protocols.process import Command, Process, split_command
+from nogo.board import Board
+from nogo.errors import BusyError, IllegalEngineMoveError, IllegalMoveError, NoGoError
+from nogo.players._base import Progress, starting_position
+from nogo.primitives import Color, Illegal, Point
+from nogo.search import Candidate, SearchResult
+
+
+class EnginePlayer:
+    """Starts its engine on first use, and again after a fault or `close`."""
+
+    def __init__(
+        self,
+        command: Command,
+        *,
+        timeout: float | None = 60,
+        name: str | None = None,
+        cwd: PathLike | None = None,
+    ) -> None:
+        self.command = split_command(command)
+        self.timeout = None if timeout is None else check.real("timeout", timeout, 0)
+        if name is not None and not isinstance(name, str):
+            raise TypeError(f"name must be a str, not {check.show(name)}")
+        self.name = _short_name(self.command) if name is None else name
+        self.cwd = None if cwd is None else os.fspath(as_path(cwd, "cwd"))
+        self._lock = threading.Lock()
+
+    def choose_move(self, board: Board) -> Point:
+        """The engine's move. Its faults raise `EngineError`, and its resignation `Resign`."""
+        return self.search(board).move
+
+    def search(
+        self,
+        board: Board,
+        *,
+        time: float | None = None,
+        stop: threading.Event | None = None,
+        progress: Progress | None = None,
+    ) -> SearchResult:
+        """The move and the time that it took; an engine reports no value.
+
+        `time` is passed on if the engine has a way to hear it. `stop` ends the engine, and raises
+        `StoppedError`.
+        """
+        time = check.optional_seconds(time)
+        check.optional_event(stop)
+        check.optional_callback("progress", progress)
+        board, start = starting_position(board), monotonic()
+        with self._exclusive():
+            move = self._move(board, time, stop)
+        candidates = (Candidate(move, 0.0, 0),)
+        result = SearchResult(move, 0.0, None, (move,), candidates, 0, 0, monotonic() - start)
+        if progress is not None:
+            progress(result)
+        return result
+
+    def close(self) -> None:
+        """End the engine and its descendants. The next move starts it again."""
+        with self._exclusive():
+            self._end(polite=True)
+
+    def _move(self, board: Board, time: float | None, stop: threading.Event | None) -> Point:
+        raise NotImplementedError
+
+    def _end(self, *, polite: bool) -> None:
+        raise NotImplementedError
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"timeout": self.timeout, "name": self.name, "cwd": self.cwd}
+
+    @contextmanager
+    def _exclusive(self) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise BusyError(f"{self.name} is already thinking: use one player for each thread")
+        try:
+            yield
+        except BaseException as error:
+            # After Ctrl-C an answer may still be on its way.
+            if not isinstance(error, NoGoError):
+                self._end(polite=False)
+            raise
+        finally:
+            self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"command": self.command, **self._arguments()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        built_in = next(cls for cls in type(self).__mro__ if EnginePlayer in cls.__bases__)
+        built_in.__init__(self, **state)  # type: ignore[misc]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({shlex.join(self.command)!r})"
+
+
+def _short_name(command: list[str]) -> str:
+    """The program's file name; for an interpreter, the script's."""
+    words = [re.split(r"[\\/]", word)[-1] for word in command if not word.startswith("-")]
+    interpreted = words[1:] and re.match(
+        r"(python|py|pypy|java|node|sh|bash)[\d.]*(exe)?$", words[0]
+    )
+    return (words[1] if interpreted else words[0] if words else command[0])[:60]
+
+
+def moves_to(board: Board) -> list[tuple[Color, Point]]:
+    """Moves that lead to the position, taking turns as far as the stones allow.
+
+    Any order is legal. Engines ignore or refuse a colour that is out of turn, so the order is
+    worked out from the end. For an ordinary game it is the history.
+    """
+    history = board.history
+    played = {point for _, point in history}
+    center = Point(board.rules.width // 2, board.rules.height // 2)
+    set_up = [p for p in board.rules.points if p not in played and board[p] is not None]
+    stones = [*sorted(set_up, key=lambda point: point == center), *(p for _, p in history)]
+    sides = (
+        [(color, point) for point in reversed(stones) if board[point] is color]
+        for color in (board.turn.other, board.turn)
+    )
+    return [move for pair in zip_longest(*sides) for move in pair if move is not None][::-1]
+
+
+def legal_point(board: Board, move: str | tuple[int, int], process: Process) -> Point:
+    """An engine's move, which must be well formed."""
+    if move == "pass":
+        message = process.report("passed, but NoGo has no pass")
+        raise IllegalEngineMoveError(message, move, Illegal.OFF_BOARD)
+    try:
+        board.copy().push(move)
+    except IllegalMoveError as error:
+        message = process.report(f"chose an illegal move. {error}")
+        raise IllegalEngineMoveError(message, error.move, error.reason) from None
+    return board.rules.point(move)

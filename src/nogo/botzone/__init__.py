@@ -1,0 +1,6 @@
+"""Botzone's protocol: `serve` makes a player a bot, and `BotzonePlayer` a bot a player."""
+
+from nogo.botzone._player import BotzonePlayer
+from nogo.botzone._server import serve
+
+__all__ = ["BotzonePlayer", "serve"]

@@ -1,0 +1,162 @@
+"""A player as a Botzone bot."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import traceback
+from time import perf_counter
+from typing import IO, Any
+
+from nogo import _arguments as check
+from nogo._protocols.clock import process_age, timed_move, usable
+from nogo._protocols.streams import Streams, engine_streams
+from nogo.board import Board
+from nogo.botzone._lines import KEEP_RUNNING, simple_pair
+from nogo.errors import FormatError, Resign
+from nogo.records._botzone import NO_MOVE, decode, pair_of, pairs_of, steps_of
+from nogo.records._moves import replay
+from nogo.search import PlayerLike, move_function
+
+# The site's limits for Python.
+_SECONDS, _SECONDS_KEPT_RUNNING = 6.0, 4.0
+_MAX_TURNS = 41
+
+
+def serve(
+    player: PlayerLike,
+    *,
+    time: float | None = None,
+    keep_running: bool = False,
+    input: IO[Any] | None = None,
+    output: IO[Any] | None = None,
+) -> None:
+    """Answer one Botzone request, in the interaction that it came in: JSON or simple.
+
+    Meanwhile, whatever else is written to standard output goes to stderr. A side that resigns or
+    has no move answers x = y = -1. Bad input raises `FormatError`.
+
+    Args:
+        player: Anything with `choose_move`, or a function of the board.
+        time: The limit on a turn, which the first turn shares with the program's start-up. By
+            default the site's for Python: 6 s, or 4 s when kept running. A player with `search`
+            gets a safe part of it, or its own time if that is less.
+        keep_running: Ask to be kept running, and answer until the input ends. Then a fault gets
+            x = y = -1 with the message as `debug`, and the bot goes on.
+        input: In place of standard input.
+        output: In place of standard output.
+
+    >>> import io
+    >>> serve(lambda board: board.legal_moves()[0], input=io.StringIO("1\\n0 0\\n"))
+    1 0
+    """
+    move_function(player)
+    limit = check.optional_seconds(time)
+    if limit is None:
+        limit = _SECONDS_KEPT_RUNNING if check.flag("keep_running", keep_running) else _SECONDS
+    start_up = process_age() if input is None else 0.0
+    with engine_streams(input, output) as streams:
+        turns = _Turns(streams)
+        while True:
+            try:
+                board = turns.read()
+                if board is None:
+                    return
+                seconds = usable(limit) - start_up - (perf_counter() - turns.arrival)
+                turns.answer(board, _choose(player, board, seconds))
+            except Exception as error:
+                if not keep_running or isinstance(error, OSError):
+                    raise
+                if isinstance(error, FormatError):
+                    print(error, file=sys.stderr)
+                else:
+                    traceback.print_exc()
+                turns.write(NO_MOVE, " ".join(str(error).split()) or type(error).__name__)
+            if not keep_running:
+                return
+            start_up = 0.0
+            streams.write(KEEP_RUNNING + "\n")
+
+
+def _choose(player: PlayerLike, board: Board, seconds: float) -> tuple[int, int]:
+    try:
+        return NO_MOVE if board.is_over() else timed_move(player, board, seconds)
+    except Resign:
+        return NO_MOVE
+
+
+class _Turns:
+    """Requests as boards, and moves as responses."""
+
+    def __init__(self, streams: Streams) -> None:
+        self.arrival = 0.0
+        self._streams = streams
+        self._is_json = True
+        self._board: Board | None = None  # after the last response
+        self._data_lines = 0  # that may yet follow a simple request
+
+    def read(self) -> Board | None:
+        """The position to move in, or None at the end of the input."""
+        while (line := self._streams.read()) is not None:
+            line = line.strip()
+            is_data = self._data_lines > 0 and simple_pair(line) is None
+            self._data_lines = self._data_lines - 1 if is_data else 0
+            if line and not is_data:
+                self.arrival = perf_counter()
+                return self._json(line) if line.startswith("{") else self._simple(line)
+        return None
+
+    def _json(self, line: str) -> Board:
+        self._is_json = True
+        value, end = decode(line)
+        if end < len(line):
+            raise FormatError("there is more after the JSON object", 1, end + 1)
+        if self._board is not None and "requests" not in value:
+            return self._next(self._board, pair_of(value, "a request"))
+        return _position(pairs_of(value))
+
+    def _simple(self, line: str) -> Board:
+        if self._board is not None and (pair := simple_pair(line)):
+            return self._next(self._board, pair)
+        if not re.fullmatch(r"[0-9]{1,2}", line) or not 1 <= int(line) <= _MAX_TURNS:
+            raise FormatError(
+                f"a request starts with '{{' or the number of the turn, not {check.show(line)}"
+            )
+        self._is_json = False
+        pairs: list[tuple[int, int]] = []
+        while len(pairs) < 2 * int(line) - 1:
+            text = self._streams.read()
+            if text is None:
+                raise FormatError(f"turn {line} needs {2 * int(line) - 1} moves, not {len(pairs)}")
+            if pair := simple_pair(text):
+                pairs.append(pair)
+            elif text.strip():
+                raise FormatError(f"a move is 'x y', not {check.show(text)}", len(pairs) + 2)
+        self._data_lines = 2
+        return _position(pairs)
+
+    def _next(self, board: Board, pair: tuple[int, int]) -> Board:
+        return _position([*board.moves, pair], whole=False)
+
+    def answer(self, board: Board, move: tuple[int, int]) -> None:
+        if move != NO_MOVE:
+            board.push(move)
+            self._board = board
+        self.write(move)
+
+    def write(self, move: tuple[int, int], debug: str = "") -> None:
+        if self._is_json:
+            reply = {"response": {"x": move[0], "y": move[1]}} | ({"debug": debug} if debug else {})
+            self._streams.write(json.dumps(reply) + "\n")
+        else:
+            self._streams.write(f"{move[0]} {move[1]}\n" + (f"{debug}\n" if debug else ""))
+
+
+def _position(pairs: list[tuple[int, int]], *, whole: bool = True) -> Board:
+    if whole and len(pairs) % 2 == 0:
+        raise FormatError("there must be one more request than there are responses")
+    board, steps = Board(), steps_of(pairs)
+    # With a step more, an illegal last move is an error too.
+    replay(board, [*steps, (board.turn, None)])
+    return board

@@ -1,0 +1,20 @@
+"""Be a Botzone bot on standard input and output."""
+
+from __future__ import annotations
+
+import argparse
+
+import nogo
+from nogo.cli._common import add_player_option, engine_player
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_player_option(parser)
+    add = parser.add_argument
+    add("--time", type=float, help="a turn's limit, start-up included (default 6; kept running, 4)")
+    add("--keep-running", action="store_true", help="ask to be kept running between turns")
+
+
+def run(options: argparse.Namespace) -> None:
+    with engine_player(options.player) as player:
+        nogo.botzone.serve(player, time=options.time, keep_running=options.keep_running)

@@ -1,0 +1,25 @@
+"""Write a record in another format."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from nogo import records
+from nogo.cli._common import add_record_options, read_games
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_record_options(parser)
+    add = parser.add_argument
+    add("out", help="a name that ends in .sgf, .save, .json or .txt, or - for standard output")
+    add("--format", choices=records.FORMATS, help="in place of the one that the suffix names")
+
+
+def run(options: argparse.Namespace) -> None:
+    games = read_games(options)
+    if options.out == "-":
+        data = records.dumps_all(games, options.format or "sgf")
+        sys.stdout.buffer.write(data.encode() if isinstance(data, str) else data)
+    else:
+        records.save_all(games, options.out, options.format)

@@ -1,0 +1,285 @@
+"""The commands of a GTP engine."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from time import perf_counter
+
+import nogo
+from nogo._arguments import show
+from nogo._protocols.clock import Clock, timed_move, usable
+from nogo.board import Board
+from nogo.errors import FormatError, IllegalMoveError, Resign
+from nogo.players import Minimax
+from nogo.primitives import Color, Illegal, Point
+from nogo.rules import Rules
+from nogo.search import PlayerLike, move_function, player_name
+
+_COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
+# As the University of Alberta's tests word them.
+_REASONS = {Illegal.OFF_BOARD: "wrong coordinate", Illegal.CENTER_OPENING: "center opening"}
+_SOLVE_SECONDS = 1.0
+
+
+class Refusal(Exception):
+    """The text of a `?` reply."""
+
+
+class Engine:
+    """A method `do_a__b` is the command `a-b`, and takes its arguments as words."""
+
+    def __init__(self, player: PlayerLike, rules: Rules | int, name: str | None) -> None:
+        move_function(player)
+        if name is not None and not isinstance(name, str):
+            raise TypeError(f"name must be a str, not {show(name)}")
+        self.has_quit = False
+        self._player = player
+        self._name = player_name(player) if name is None else name
+        self._board = Board(rules)
+        self._time_settings: tuple[float, float, int] | None = None
+        self._clocks: dict[Color, Clock] = {}
+        self._move_limit: float | None = None
+        # The result by resignation or forfeit, until the board changes.
+        self._verdict: str | None = None
+        self._commands: dict[str, Callable[..., str | None]] = {
+            method[3:].replace("__", "-"): getattr(self, method)
+            for method in dir(self)
+            if method.startswith("do_")
+        }
+        self._signatures = {name: inspect.signature(do) for name, do in self._commands.items()}
+
+    def run(self, command: str, arguments: list[str]) -> str:
+        if command not in self._commands:
+            raise Refusal("unknown command")
+        signature = self._signatures[command]
+        try:
+            signature.bind(*arguments)
+        except TypeError:
+            usage = (
+                p.name.upper() if p.default is p.empty else f"[{p.name.upper()}]"
+                for p in signature.parameters.values()
+            )
+            raise Refusal(f"syntax error: use {command} {' '.join(usage)}") from None
+        return self._commands[command](*arguments) or ""
+
+    # Administration
+
+    def do_protocol_version(self) -> str:
+        return "2"
+
+    def do_name(self) -> str:
+        return " ".join(self._name.split())
+
+    def do_version(self) -> str:
+        return nogo.__version__
+
+    def do_known_command(self, command: str) -> str:
+        return str(command.lower() in self._commands).lower()
+
+    def do_list_commands(self) -> str:
+        return "\n".join(self._commands)
+
+    def do_quit(self) -> None:
+        self.has_quit = True
+
+    # Setting up
+
+    def do_boardsize(self, size: str, height: str | None = None) -> None:
+        old, sides = self._board.rules, (_count(size), _count(height or size))
+        if old.holes and sides != (old.width, old.height):
+            raise Refusal("unacceptable size")
+        try:
+            rules = replace(old, width=sides[0], height=sides[1])
+        except ValueError:
+            raise Refusal("unacceptable size") from None
+        self._start(Board(rules))
+
+    def do_nogo__rules(self, width: str, height: str, *options: str) -> None:
+        """The options are the holes' vertices, and `forbid_center_opening`."""
+        holes = [option for option in options if option.lower() != "forbid_center_opening"]
+        ban = len(holes) < len(options)
+        try:
+            rules = Rules(_count(width), _count(height), holes=holes, forbid_center_opening=ban)
+        except ValueError as error:
+            raise Refusal(str(error)) from None
+        self._start(Board(rules))
+
+    def do_clear_board(self) -> None:
+        self._start(Board(self._board.rules))
+
+    def do_komi(self, komi: str) -> None:
+        _number(komi)
+
+    def do_loadsgf(self, file: str, *more: str) -> str:
+        """A last word that is a number names the move to stop before."""
+        words = [file, *more]
+        before = _count(words.pop()) if more and more[-1].isdigit() else None
+        try:
+            game = nogo.records.load_all(" ".join(words))[0]
+        except (OSError, ValueError) as error:
+            raise Refusal(f"cannot load file: {error}") from None
+        self._start(game.board(min(before - 1, len(game.moves)) if before else None))
+        return self.do_gogui__rules_side_to_move()
+
+    def _start(self, board: Board) -> None:
+        if hasattr(self._player, "new_game"):
+            self._player.new_game(None)
+        self._board, self._verdict = board, None
+        self._reset_clocks()
+
+    # Playing
+
+    def do_play(self, color: str, vertex: str) -> None:
+        side = _COLORS.get(color.lower())
+        reason = "wrong color"
+        if side is not None:
+            try:
+                self._board.push(vertex, side)
+                self._verdict = None
+                return
+            except IllegalMoveError as error:
+                reason = _REASONS.get(error.reason, error.reason.value)
+            except FormatError:
+                reason = _REASONS[Illegal.OFF_BOARD]
+            self._lose(side, "R" if vertex.lower() == "resign" else "F")
+        raise Refusal(f'illegal move: "{color[:20]} {vertex[:20]}" {reason}')
+
+    def do_genmove(self, color: str) -> str:
+        side, start = _color(color), perf_counter()
+        try:
+            move = self._think(side)
+        except Exception:
+            self._lose(side, "F")
+            raise
+        finally:
+            if side in self._clocks:
+                self._clocks[side].spend(perf_counter() - start)
+        if move is None:
+            self._lose(side, "R")
+            return "resign"
+        self._board.push(move, side)
+        self._verdict = None
+        return self._board.rules.vertex(move)
+
+    def do_reg_genmove(self, color: str) -> str:
+        move = self._think(_color(color))
+        return "resign" if move is None else self._board.rules.vertex(move)
+
+    def do_undo(self) -> None:
+        if not self._board.moves:
+            raise Refusal("cannot undo")
+        self._board.pop()
+        self._verdict = None
+
+    def _think(self, side: Color) -> Point | None:
+        board = self._board._with_turn(side)
+        if board.is_over():
+            return None
+        limits = [] if self._move_limit is None else [usable(self._move_limit)]
+        if side in self._clocks:
+            limits.append(self._clocks[side].budget(board.count_legal()))
+        try:
+            return timed_move(self._player, board, min(limits, default=None))
+        except Resign:
+            return None
+
+    def _lose(self, side: Color, way: str) -> None:
+        self._verdict = f"{side.other.name[0]}+{way}"
+
+    # Time
+
+    def do_time_settings(self, main_time: str, period: str, stones: str) -> None:
+        settings = _number(main_time, 0), _number(period, 0), _count(stones)
+        # A period without stones is the standard's way to say that there is no limit.
+        unlimited = (settings[1] > 0 and not settings[2]) or not any(settings[:2])
+        self._time_settings = None if unlimited else settings
+        self._reset_clocks()
+
+    def do_time_left(self, color: str, seconds: str, stones: str = "0") -> None:
+        side, left = _color(color), (max(_number(seconds), 0), _count(stones))
+        self._clocks.setdefault(side, Clock(0)).set(*left)
+
+    def do_timelimit(self, seconds: str) -> None:
+        self._move_limit = _number(seconds, 0)
+
+    def _reset_clocks(self) -> None:
+        settings = self._time_settings
+        self._clocks = {color: Clock(*settings) for color in Color} if settings else {}
+
+    # Questions
+
+    def do_showboard(self) -> str:
+        return f"\n{self._board}"
+
+    def do_legal_moves(self, color: str) -> str:
+        rules = self._board.rules
+        points = sorted(self._board.legal_moves(_color(color)), key=lambda p: (p.x, -p.y))
+        return " ".join(map(rules.vertex, points))
+
+    def do_final_score(self) -> str:
+        winner = self._board.winner()
+        if winner is None and self._verdict is None:
+            raise Refusal("cannot score")
+        return f"{winner.name[0]}+1" if winner else self._verdict or ""
+
+    def do_solve(self) -> str:
+        board = self._board
+        winner, move = board.winner(), ""
+        if winner is None:
+            seconds = _SOLVE_SECONDS if self._move_limit is None else self._move_limit
+            result = Minimax(time=usable(seconds)).search(board)
+            winner = result.winner
+            move = board.rules.vertex(result.move) if winner is board.turn else ""
+        return "unknown" if winner is None else f"{winner.name[0]} {move}".strip().lower()
+
+    # GoGui's commands for games other than Go
+
+    def do_gogui__rules_game_id(self) -> str:
+        return "NoGo"
+
+    def do_gogui__rules_board_size(self) -> str:
+        return board_size(self._board.rules)
+
+    def do_gogui__rules_board(self) -> str:
+        return self._board.diagram().replace("#", "?")
+
+    def do_gogui__rules_legal_moves(self) -> str:
+        return self.do_legal_moves(self._board.turn.name)
+
+    def do_gogui__rules_side_to_move(self) -> str:
+        return self._board.turn.name.lower()
+
+    def do_gogui__rules_final_result(self) -> str:
+        winner = self._board.winner()
+        return "unknown" if winner is None else winner.name.lower()
+
+
+def board_size(rules: Rules) -> str:
+    return str(rules.width) if rules.width == rules.height else f"{rules.width} {rules.height}"
+
+
+def _color(word: str) -> Color:
+    if word.lower() not in _COLORS:
+        raise Refusal(f"syntax error: {show(word)} is not a color")
+    return _COLORS[word.lower()]
+
+
+def _count(word: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,10}", word):
+        raise Refusal(f"syntax error: {show(word)} is not a whole number")
+    return int(word)
+
+
+def _number(word: str, least: float = -math.inf) -> float:
+    try:
+        number = float(word)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or number < least:
+        kind = "a number" if math.isinf(least) else "a number of seconds"
+        raise Refusal(f"syntax error: {show(word)} is not {kind}")
+    return number

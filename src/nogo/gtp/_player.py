@@ -1,0 +1,63 @@
+"""An outside GTP engine as a player."""
+
+from __future__ import annotations
+
+from threading import Event
+
+from nogo._arguments import show
+from nogo._protocols.player import EnginePlayer
+from nogo.board import Board
+from nogo.errors import EngineError
+from nogo.gtp._connection import Connection
+from nogo.primitives import Point
+
+
+class GTPPlayer(EnginePlayer):
+    """Drives a GTP engine. It starts on first use, pickles as its command and is a context manager.
+
+    A hang, a crash, a flood or a garbled reply raises `EngineError` with the last lines exchanged,
+    and ends the engine. The next move starts it again.
+
+    Args:
+        command: A command line, or a list of its words. No shell runs it.
+        timeout: Seconds to wait for a reply, on top of any time given to `search`. None: no limit.
+        name: For records; by default the program's.
+        cwd: The folder to run the engine in.
+    """
+
+    _connection: Connection | None = None
+
+    def send(self, command: str) -> str:
+        """The engine's reply to one command. A `?` reply raises `EngineError`."""
+        if not isinstance(command, str):
+            raise TypeError(f"command must be a str, not {show(command)}")
+        if not command.partition("#")[0].strip() or not command.isprintable():
+            raise ValueError(f"a command is one line of text, not {show(command)}")
+        with self._exclusive():
+            connection = self._connect(None)
+            connection.forget()
+            reply = connection.ask(command)
+            if not reply.ok:
+                raise EngineError(connection.process.report(f"refused {command!r}: {reply.text}"))
+            return reply.text
+
+    def new_game(self, seed: int | None = None) -> None:
+        """The engine's board is cleared before its next move. GTP has no seeds."""
+        with self._exclusive():
+            if self._connection is not None:
+                self._connection.forget()
+
+    def _connect(self, stop: Event | None) -> Connection:
+        if self._connection is None or not self._connection.process.running:
+            self._end(polite=False)
+            self._connection = Connection(self.command, self.timeout, self.cwd, stop)
+        self._connection.stop = stop
+        return self._connection
+
+    def _move(self, board: Board, time: float | None, stop: Event | None) -> Point:
+        return self._connect(stop).generate(board, time)
+
+    def _end(self, *, polite: bool) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            connection.close(polite=polite)

@@ -1,0 +1,45 @@
+"""The 90-byte `.save` of CaptainHarryChen/NoGo: a mark, the person's colour, and 81 points."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from nogo.board import Board
+from nogo.errors import FormatError
+from nogo.game import Game
+from nogo.primitives import Color
+from nogo.records._moves import require_plain_9x9
+from nogo.rules import Rules
+
+MAGIC = b"nogosave"
+
+_RULES = Rules(9, forbid_center_opening=True)
+_SIZE = 90
+_SIDES = {1: Color.BLACK, 2: Color.WHITE}
+
+
+def read(data: bytes, turn: Color | None) -> Game:
+    # An editor or a mail program may have added a line end.
+    if len(data) < _SIZE or data[_SIZE:].strip(b"\r\n"):
+        raise FormatError(f"a .save has {_SIZE} bytes, but this has {len(data)}")
+    if data[8] not in _SIDES:
+        raise FormatError(f"offset 8: the person's colour is 1 or 2, not {data[8]}")
+    for offset in range(9, _SIZE):
+        if data[offset] > 2:
+            vertex = _RULES.vertex(offset - 9)
+            raise FormatError(f"offset {offset}: point {vertex} is 0, 1 or 2, not {data[offset]}")
+    stones = np.array([0, 1, -1])[list(data[9:_SIZE])].reshape(9, 9)
+    return Game.from_board(Board.from_numpy(stones, turn, rules=_RULES), human=_SIDES[data[8]])
+
+
+def write(game: Game) -> bytes:
+    board = game.board()
+    require_plain_9x9(board, "a .save", bans_center=True)
+    stones = board.to_numpy()
+    if stones.sum() != (board.turn is Color.WHITE):
+        raise FormatError(
+            "a .save takes the turn from the numbers of stones, and these do not give "
+            f"{board.turn.name.title()} the move"
+        )
+    human = 1 if (game.human or board.turn) is Color.BLACK else 2
+    return MAGIC + bytes([human]) + (stones % 3).tobytes()

@@ -1,0 +1,107 @@
+"""Where a game was won and lost."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import NamedTuple
+
+from nogo import _arguments as check
+from nogo.errors import StoppedError
+from nogo.game import Game
+from nogo.players import MCTSPlayer
+from nogo.primitives import Color, Point
+from nogo.svg import SVG, value_graph
+
+__all__ = ["Review", "ReviewedMove", "review"]
+
+
+class ReviewedMove(NamedTuple):
+    """Values are from -1 to 1, for the side that moved. A proven one is exactly -1 or 1."""
+
+    number: int
+    color: Color
+    move: Point
+    best: Point
+    before: float
+    after: float
+
+    @property
+    def loss(self) -> float:
+        """What the move gave away. Where it is the search's own choice, any change is noise."""
+        return 0.0 if self.move == self.best else max(self.before - self.after, 0.0)
+
+
+@dataclass(frozen=True)
+class Review:
+    """Every move of a game, judged."""
+
+    moves: tuple[ReviewedMove, ...]
+
+    @property
+    def black_values(self) -> list[float]:
+        """The value for Black at the start and after each move."""
+        start = [move.color.value * move.before for move in self.moves[:1]]
+        return start + [move.color.value * move.after for move in self.moves]
+
+    def turning_points(self, count: int = 5, least: float = 0.2) -> list[ReviewedMove]:
+        """The `count` moves that gave most away, each at least `least`, in the order of play."""
+        count, least = check.integer("count", count, 0), check.real("least", least)
+        mistakes = sorted(self.moves, key=lambda move: -move.loss)[:count]
+        return sorted(move for move in mistakes if move.loss >= least)
+
+    def svg(self, count: int = 5) -> SVG:
+        """A graph of the value over the game, with `count` turning points marked."""
+        return value_graph(self.black_values, [move.number for move in self.turning_points(count)])
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def review(
+    game: Game,
+    player: MCTSPlayer | None = None,
+    *,
+    stop: Event | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Review:
+    """Search every position of a game, by default for 0.2 s each.
+
+    `progress` gets the number of positions done. `stop` raises `StoppedError`.
+
+    >>> from nogo import records
+    >>> game = records.loads("(;SZ[3:1];B[aa];W[ca])")
+    >>> [(point.number, point.best) for point in review(game).turning_points()]
+    [(1, Point(x=1, y=0))]
+    """
+    if not isinstance(game, Game):
+        raise TypeError(f"game must be a nogo.Game, not {check.show(game)}")
+    if player is not None and not hasattr(player, "search"):
+        raise TypeError(f"player must have search, unlike {check.show(player)}")
+    check.optional_callback("progress", progress)
+    player = player or MCTSPlayer(time=0.2)
+    final = game.board()
+    history = final.history
+    # Each position's best move, and its value for Black.
+    bests, values, proven = [], [], []
+    for ply, color in enumerate([*(color for color, _ in history), final.turn] if history else ()):
+        board = game.board(ply)._with_turn(color)
+        result = None if board.is_over() else player.search(board, time=None, stop=stop)
+        if stop is not None and stop.is_set():
+            raise StoppedError(f"stopped after {ply} positions")
+        bests += [] if result is None else [result.move]
+        values.append(color.value * (-1.0 if result is None else min(max(result.value, -1.0), 1.0)))
+        proven.append(result is None or result.winner is not None)
+        if progress is not None:
+            progress(ply + 1)
+    # A move that is proven to win proves the position before it.
+    for ply, (color, move) in reversed(list(enumerate(history))):
+        if proven[ply + 1] and values[ply + 1] == color.value:
+            bests[ply], values[ply], proven[ply] = move, values[ply + 1], True
+    return Review(
+        tuple(
+            ReviewedMove(i + 1, c, move, bests[i], c.value * values[i], c.value * values[i + 1])
+            for i, (c, move) in enumerate(history)
+        )
+    )

@@ -1,0 +1,195 @@
+"""A player from its name, as on the command line."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.machinery
+import importlib.util
+import inspect
+import itertools
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from nogo._arguments import show
+from nogo.botzone import BotzonePlayer
+from nogo.gtp import GTPPlayer
+from nogo.players import GreedyPlayer, MCTSPlayer, Minimax, RandomPlayer
+from nogo.primitives import MoveLike
+from nogo.search import Player, move_function
+
+__all__ = ["is_spec", "load_player"]
+
+_BUILT_IN: dict[str, Callable[..., Player]] = {
+    "random": RandomPlayer,
+    "greedy": GreedyPlayer,
+    "mcts": MCTSPlayer,
+    "minimax": Minimax,
+}
+_ENGINES: dict[str, Callable[[str], Player]] = {"gtp": GTPPlayer, "botzone": BotzonePlayer}
+_WORDS = {"true": True, "false": False, "none": None}
+# The last colon, since a Windows path has one of its own.
+_REFERENCE = re.compile(
+    r"(?:(?P<file>.+\.pyw?)|(?P<module>[\w.]+)):(?P<name>[\w.]+)", re.IGNORECASE
+)
+_FORMS = (
+    "random, greedy, mcts:time=0.5, minimax:depth=3, my_bot.py:name, package.module:name, "
+    "gtp:COMMAND or botzone:COMMAND"
+)
+
+_module_numbers = itertools.count()
+
+
+def load_player(spec: str) -> Player:
+    """The player that a spec names. A fault in the spec raises `ValueError`.
+
+    A spec can run any code, so take none from people that you do not trust.
+
+    >>> load_player("mcts:time=0.5,threads=2")
+    MCTSPlayer(time=0.5, threads=2)
+    >>> load_player("gtp:./engine --level 3")
+    GTPPlayer('./engine --level 3')
+    """
+    if not isinstance(spec, str):
+        raise TypeError(f"a player's spec is a str, not {show(spec)}")
+    kind, _, rest = spec.strip().partition(":")
+    if kind.lower() in _ENGINES:
+        return _ENGINES[kind.lower()](rest.strip())
+    if kind.lower() in _BUILT_IN:
+        return _built_in(kind.lower(), rest)
+    if _REFERENCE.fullmatch(spec.strip()):
+        return _Loaded(spec.strip())
+    if spec.lower().endswith(".py"):
+        raise ValueError(f"say which function or class of the file plays: {spec}:name")
+    raise ValueError(f"{show(spec)} is not a player: use {_FORMS}")
+
+
+def is_spec(text: str) -> bool:
+    """Whether a text has the form of a spec."""
+    kind = text.strip().partition(":")[0].lower()
+    return kind in _ENGINES or kind in _BUILT_IN or bool(_REFERENCE.fullmatch(text.strip()))
+
+
+def _built_in(kind: str, text: str) -> Player:
+    make = _BUILT_IN[kind]
+    known = inspect.signature(make).parameters
+    options: dict[str, Any] = {}
+    # A comma that starts no option belongs to a path.
+    for item in re.split(r",(?=\s*[\w-]+\s*(?:[=,]|$))", text.rstrip(", ")) if text.strip() else ():
+        name, equals, value = (part.strip() for part in item.partition("="))
+        name = name.replace("-", "_")
+        if name not in known:
+            raise ValueError(f"{kind} has no option {show(name)}; it has {', '.join(known)}")
+        if not equals or not value:
+            raise ValueError(f"{kind}'s option {name} needs a value, as in {name}=1")
+        if name in options:
+            raise ValueError(f"{kind}'s option {name} is given twice")
+        options[name] = _value(name, value)
+    try:
+        return make(**options)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{kind}: {error}") from None
+
+
+def _value(name: str, text: str) -> Any:
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if name in ("evaluate", "order"):
+        if _REFERENCE.fullmatch(text):
+            return _Function(text)
+        return text if text.isalpha() else Path(text)
+    for number in (int, float):
+        try:
+            return number(text)
+        except ValueError:
+            continue
+    return text
+
+
+class _Reference:
+    """An object in a user's file or module. It pickles as its name, so a worker loads its own."""
+
+    def __init__(self, spec: str) -> None:
+        match = _REFERENCE.fullmatch(spec)
+        assert match is not None
+        self._spec, self.__name__ = spec, match["name"]
+        if match["file"]:
+            path = Path(match["file"]).expanduser().absolute()
+            if not path.is_file():
+                raise ValueError(f"there is no file {match['file']}")
+            self._spec = f"{path}:{match['name']}"
+            found = self._run(lambda: _import_file(path))
+        else:
+            _search_in(Path.cwd())
+            found = self._run(lambda: importlib.import_module(match["module"]))
+        for name in match["name"].split("."):
+            if not hasattr(found, name):
+                raise ValueError(f"{match['file'] or match['module']} has no {match['name']}")
+            found = getattr(found, name)
+        self._target = found
+
+    def _run(self, action: Callable[[], Any]) -> Any:
+        try:
+            return action()
+        except (Exception, SystemExit) as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            ours = frame.filename.startswith(("<", os.path.dirname(__file__)))  # noqa: PTH120
+            place = "" if ours else f" ({frame.filename}, line {frame.lineno})"
+            raise ValueError(
+                f"cannot load {self._spec}: {type(error).__name__}: {error}{place}"
+            ) from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._spec,)
+
+    def __repr__(self) -> str:
+        return f"load_player({self._spec!r})"
+
+
+class _Function(_Reference):
+    def __call__(self, *arguments: Any) -> Any:
+        return self._target(*arguments)
+
+
+class _Loaded(_Reference):
+    """A user's function, player or player class, with whatever optional methods that has."""
+
+    def __init__(self, spec: str) -> None:
+        super().__init__(spec)
+        if isinstance(self._target, type):
+            self._target = self._run(self._target)
+        try:
+            self._choose = move_function(self._target)
+        except TypeError as error:
+            raise ValueError(f"{spec}: {error}") from None
+
+    def choose_move(self, board: Any) -> MoveLike:
+        return self._choose(board)
+
+    __call__ = choose_move
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._target, name)
+
+
+def _search_in(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _import_file(path: Path) -> Any:
+    """A new module each time, so that two players from one file share no state."""
+    name = f"_nogo_bot_{next(_module_numbers)}"
+    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    _search_in(path.parent)
+    loader.exec_module(module)
+    return module

@@ -1,0 +1,244 @@
+"""check_gtp: random games against a GTP engine's idea of the rules."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from contextlib import closing, suppress
+from random import Random
+
+from nogo import _arguments as check
+from nogo._protocols.process import Command, Hang
+from nogo._random_games import finished_game
+from nogo.board import Board
+from nogo.errors import EngineError, IllegalEngineMoveError, Resign
+from nogo.gtp import GTPPlayer
+from nogo.gtp._connection import Connection
+from nogo.primitives import Color, Illegal, Point
+from nogo.rules import Rules
+from nogo.testing._report import CheckFailure, failure, name
+from nogo.testing._sampling import sample_rules
+from nogo.testing._scripts import Script, random_script, read_script, script_text
+from nogo.testing._shrink import shrunk
+from nogo.testing._subject import Fault
+from nogo.testing.strategies import RulesLike
+
+_DEFAULT_RULES = Rules()
+_SHRINK_SECONDS = 20
+# The engine is asked to move this far from each game's end, where most empty points are illegal.
+_MOVES_LEFT = (24, 8, 4, 2, 1, 0)
+_THINKING_SECONDS = 0.02
+
+
+def check_gtp(
+    command: Command | GTPPlayer,
+    *,
+    rules: RulesLike = _DEFAULT_RULES,
+    max_examples: int = 12,
+    seed: int | None = None,
+    timeout: float | None = 30,
+    refusals: bool = True,
+    replay: str | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> None:
+    """Play random games on a GTP engine, and raise a shrunk `CheckFailure` if it has a rule wrong.
+
+    It must accept legal moves, refuse illegal ones and generate only legal ones. Where it lists
+    `gogui-rules_legal_moves`, `gogui-rules_final_result` or `undo`, those are checked too. An
+    engine that does not start raises `EngineError`.
+
+    Args:
+        command: As for `GTPPlayer`, or such a player.
+        rules: A `Rules`, a size, or a Hypothesis strategy of `Rules`.
+        max_examples: The number of games.
+        seed: Makes the games repeat.
+        timeout: Seconds to wait for a reply.
+        refusals: False sends no illegal moves, for an engine that trusts its controller.
+        replay: Check only these moves, as a report lists them.
+        progress: Gets the number of games done.
+    """
+    __tracebackhide__ = True
+    player = command if isinstance(command, GTPPlayer) else GTPPlayer(command, timeout=timeout)
+    max_examples = check.integer("max_examples", max_examples, 1)
+    seed = Random().getrandbits(32) if seed is None else check.integer("seed", seed)
+    check.optional_callback("progress", progress)
+    random = check.generator(seed)
+    with closing(_Engine(player, check.flag("refusals", refusals))) as engine:
+        with_undo = "undo" in engine.connection().commands
+        if replay is not None:
+            board = Board(rules)  # type: ignore[arg-type]
+            script = read_script(replay, board, with_undo)
+            if fault := engine.fault(board.rules, script) or engine.choice_fault(board):
+                raise _report(engine, fault, None)
+            return
+        for game, example in enumerate(sample_rules(rules, max_examples, seed)):
+            script = random_script(example, game, random, with_undo)
+            if fault := engine.fault(example, script):
+                # Each try at a hang would cost the whole timeout.
+                hung = isinstance(fault.__cause__, Hang)
+                raise _report(
+                    engine, fault if hung else shrunk(fault, engine.fault, _SHRINK_SECONDS), seed
+                )
+            board = finished_game(example, game, random)
+            for left in _MOVES_LEFT:
+                if fault := engine.choice_fault(_without_last(board, left)):
+                    raise _report(engine, fault, seed)
+            if progress is not None:
+                progress(game + 1)
+        if engine.resigned > 1 and not engine.moved:
+            fault = Fault(f"genmove resigned in all {engine.resigned} positions.", board, (), None)
+            raise _report(engine, fault, seed)
+
+
+class _Engine:
+    def __init__(self, player: GTPPlayer, refusals: bool) -> None:
+        self.player, self.refusals = player, refusals
+        self.moved = self.resigned = 0
+        self._connection: Connection | None = None
+
+    def connection(self) -> Connection:
+        if self._connection is None or not self._connection.process.running:
+            self.close()
+            player = self.player
+            self._connection = Connection(player.command, player.timeout, player.cwd)
+        return self._connection
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            connection.close(polite=False)
+
+    def fault(self, rules: Rules, script: Script, *, only_at_end: bool = False) -> Fault | None:
+        """The first fault along a script, comparing after every step unless `only_at_end`."""
+        run = _Run(self, rules)
+        try:
+            self.connection().clear(rules)
+            for step in script:
+                if not only_at_end:
+                    run.compare(thorough=False)
+                run.advance(step)
+            run.compare(thorough=True)
+        except Fault as fault:
+            return fault
+        except EngineError as error:
+            broken = run.fault(_sentence(error))
+            broken.__cause__ = error
+            return broken
+        return None
+
+    def choice_fault(self, board: Board) -> Fault | None:
+        try:
+            self.connection().generate(board, _THINKING_SECONDS)
+            self.moved += 1
+        except Resign:
+            self.resigned += not board.is_over()
+        except IllegalEngineMoveError as error:
+            if error.move == "pass" and board.is_over():
+                return None
+            point = error.move if isinstance(error.move, Point) else None
+            move = name(board, point) if point else check.show(error.move)
+            return Fault(f"genmove plays {move}, which is illegal.", board, board.moves, point)
+        except EngineError as error:
+            return Fault(_sentence(error), board, board.moves, None)
+        return None
+
+
+class _Run:
+    def __init__(self, engine: _Engine, rules: Rules) -> None:
+        self.engine, self.board = engine, Board(rules)
+        self.sent: list[Point | None] = []
+        # Refusals that cost a restart, and so are not asked for again along the way.
+        self.fatal: set[tuple[Color, Point | None]] = set()
+
+    def fault(self, headline: str, point: Point | None = None) -> Fault:
+        return Fault(headline, self.board, self.sent, point)
+
+    def describe(self, point: Point) -> str:
+        verdict = "legal" if self.board.is_legal(point) else "illegal"
+        return f"{name(self.board, point)}, which is {verdict} for {self.board.turn.name.title()}."
+
+    def advance(self, point: Point | None) -> None:
+        connection = self.engine.connection()
+        connection.set_position(self.board)
+        self.sent.append(point)
+        if point is None:
+            connection.undo()
+            self.board.pop()
+        elif connection.play(self.board.turn, point).refuses:
+            self.engine.close()
+            raise self.fault(f"play refuses {self.describe(point)}", point)
+        else:
+            self.board.push(point)
+
+    def compare(self, *, thorough: bool) -> None:
+        self.compare_answers()
+        if not self.engine.refusals:
+            return
+        board = self.board
+        reasons = ((point, board.why_illegal(point)) for point in board.rules.points)
+        forbidden = [p for p, reason in reasons if reason not in (None, Illegal.OCCUPIED)]
+        for point in forbidden + board.moves[-2:]:
+            # One stone stands for all the occupied points.
+            key = board.turn, point if point in forbidden else None
+            if thorough or key not in self.fatal:
+                self.require_refusal(point, key)
+
+    def compare_answers(self) -> None:
+        board, connection = self.board, self.engine.connection()
+        connection.set_position(board)
+        if "gogui-rules_legal_moves" in connection.commands:
+            reply = connection.ask("gogui-rules_legal_moves")
+            try:
+                said = {board.rules.point(word) for word in reply.text.split()}
+            except ValueError as error:
+                raise self.fault(
+                    f"gogui-rules_legal_moves is not a list of points: {error}."
+                ) from None
+            if disputed := said.symmetric_difference(board.legal_moves()):
+                point = min(disputed, key=lambda point: point.yx)
+                verb = "lists" if point in said else "leaves out"
+                raise self.fault(f"gogui-rules_legal_moves {verb} {self.describe(point)}", point)
+        if "gogui-rules_final_result" in connection.commands:
+            # Free text, so only the usual words are judged.
+            word = connection.ask("gogui-rules_final_result").text.lower()
+            right = winner.name.lower() if (winner := board.winner()) else "unknown"
+            if word in ("black", "white", "unknown") and word != right:
+                raise self.fault(
+                    f"gogui-rules_final_result gives {word}, but it should be {right}."
+                )
+
+    def require_refusal(self, point: Point, key: tuple[Color, Point | None]) -> None:
+        connection = self.engine.connection()
+        connection.set_position(self.board)
+        reply = connection.play(self.board.turn, point)
+        if not reply.refuses:
+            raise self.fault(f"play accepts {self.describe(point)}", point)
+        if reply.text.lower().startswith("resign"):  # and then it exits
+            self.engine.close()
+            self.fatal.add(key)
+
+
+def _sentence(error: EngineError) -> str:
+    return str(error)[:1].upper() + str(error)[1:]
+
+
+def _without_last(board: Board, moves: int) -> Board:
+    board = board.copy()
+    with suppress(IndexError):
+        for _ in range(moves):
+            board.pop()
+    return board
+
+
+def _report(engine: _Engine, fault: Fault, seed: int | None) -> CheckFailure:
+    rules = fault.board.rules
+    steps = script_text(rules, fault.script)
+    option = "" if engine.refusals else ", refusals=False"
+    call = f"{shlex.join(engine.player.command)!r}, rules={rules!r}{option}, replay={steps!r}"
+    details = {
+        "Moves": steps or "none",
+        "Position": repr(fault.board),
+        "Seed": "" if seed is None else str(seed),
+        "Paste into a test": f"\n    check_gtp({call})",
+    }
+    return failure(str(fault), fault.board, fault.point, details)
