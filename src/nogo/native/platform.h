@@ -42,7 +42,15 @@ static inline int64_t nogo_take(int64_t *lock) { return _InterlockedExchange64(l
 static inline void nogo_unlock(int64_t *lock) { _InterlockedExchange64(lock, 0); }
 #else
 static inline int nogo_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
-static inline void nogo_prefetch(const void *line) { __builtin_prefetch(line, 1); }
+/* For writing, so that a line which another thread wrote moves once. Compilers leave PREFETCHW out
+ * of baseline x86-64, though the processors that lack it ignore it. */
+static inline void nogo_prefetch(const void *line) {
+#ifdef __x86_64__
+    __asm__("prefetchw %a0" : : "p"(line));
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
 static inline int64_t nogo_load(int64_t *cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
 static inline int64_t nogo_add(int64_t *cell, int64_t n) {
     return __atomic_fetch_add(cell, n, __ATOMIC_RELAXED);

@@ -237,6 +237,8 @@ cdef class Worker:
         for i in range(self.trail_length):
             prefetch(self.trail[i].node)
         for i in range(self.trail_length):
+            if i + 1 < self.trail_length:
+                _fetch_for_back_up(self.trail + i + 1)
             self.back_up(self.trail + i)
         if self.trail_length:
             atomic_add(&self.search.done, count)
@@ -385,7 +387,6 @@ cdef class Worker:
         cdef uint64_t lanes = 0, won = 0
         cdef double value
         cdef int lane, group
-        _tree.fetch(_tree.rave_visits(node), _tree.moves(node))
         lock(&node.lock)
         for lane in range(visit.first, visit.end):
             value = self.black_value[lane] if visit.color == BLACK else 1 - self.black_value[lane]
@@ -398,6 +399,13 @@ cdef class Worker:
             lanes >>= GROUP
             won >>= GROUP
         unlock(&node.lock)
+
+
+cdef inline void _fetch_for_back_up(const Visit* visit) noexcept nogil:
+    cdef int lane
+    _tree.fetch(_tree.rave_visits(visit.node), _tree.moves(visit.node))
+    for lane in range(visit.first, visit.end):
+        prefetch(_tree.sums(visit.node) + visit.edges[lane])
 
 
 cdef inline void _sort(int16_t* values, int count) noexcept nogil:
