@@ -1,15 +1,22 @@
+import io
 import json
 import math
 import random
+import sys
+import time
 from pathlib import Path
 
+import psutil
 from hypothesis import strategies as st
 
+import nogo
 from nogo import Board, Color, Rules, reference
 from nogo.testing import strategies
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+SHARED = ROOT.parent / "shared" / "data"
+NOGO = [sys.executable, "-m", "nogo"]
 
 # Small boards mostly, then both sides of the 128-point limit, long strips and the largest board.
 any_rules = st.one_of(
@@ -45,6 +52,38 @@ def random_board(rules, seed, left=0):
     for _ in range(min(left, len(board.moves))):
         board.pop()
     return board
+
+
+def first_legal(board):
+    return board.legal_moves()[0]
+
+
+def gtp(player, text, **options):
+    """An engine's replies to some commands."""
+    output = io.StringIO()
+    nogo.gtp.serve(player, input=io.StringIO(text), output=output, **options)
+    return output.getvalue().split("\n\n")[:-1]
+
+
+def engine(*arguments):
+    return [sys.executable, str(ROOT / "tests" / "engines.py"), *arguments]
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return bool(condition())
+
+
+def have_ended(pids):
+    def running(pid):
+        try:
+            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return eventually(lambda: not any(map(running, pids)), 20)
 
 
 def after(board, move):

@@ -4,7 +4,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from helpers import board_of, position_of
+from helpers import board_of, engine, position_of
 
 from nogo import Board, Color, Rules, reference
 
@@ -18,6 +18,8 @@ def nogo(tmp_path):
 
     (tmp_path / "strip.txt").write_text("White to move\n...X...\n")
     (tmp_path / "ragged.txt").write_text("...\n..\n...")
+    (tmp_path / "game.sgf").write_text("(;SZ[3:1]PB[\x1b[2J];B[aa];W[ca])")
+    (tmp_path / "two.sgf").write_text("(;SZ[9];B[aa])(;SZ[9];B[bb])")
     return run
 
 
@@ -54,6 +56,39 @@ def test_analyze_as_json_from_standard_input(nogo):
 def test_analyze_a_finished_game(nogo):
     status, out, _ = nogo("analyze", "-", stdin=b"X.")
     assert (status, out.splitlines()[-1]) == (0, "White to move, but cannot: Black wins")
+
+
+def test_analyze_a_game(nogo, tmp_path):
+    status, out, _ = nogo("analyze", "game.sgf", "--svg", "graph.svg")
+    assert (status, "\x1b" in out) == (0, False)
+    assert "1. Black played A1, not B1: its value fell from +1.000 to -1.000" in out
+    graph = ElementTree.parse(tmp_path / "graph.svg")
+    assert len(graph.find(".//*[@class='value']").get("points").split()) == 3
+    assert [mark[1].text for mark in graph.iterfind(".//*[@class='turning-point']")] == ["1"]
+    result = json.loads(nogo("analyze", "game.sgf", "--json")[1])
+    assert (result["turning_points"], result["moves"][1]["after"]) == ([1], 1)
+
+
+def test_analyze_one_move_of_a_game(nogo):
+    result = json.loads(nogo("analyze", "game.sgf", "--ply", "1", "--json")[1])
+    assert (result["rows"], result["move"], result["winner"]) == (["X.."], "C1", "white")
+
+
+def test_convert(nogo, tmp_path):
+    assert nogo("convert", "two.sgf", "two.json")[0] == 0
+    assert nogo("convert", "two.json", "one.save", "--number", "2")[0] == 0
+    assert "AB[bb]" in nogo("convert", "-", "-", stdin=(tmp_path / "one.save").read_bytes())[1]
+
+
+def test_botzone(nogo):
+    status, out, _ = nogo("botzone", "--player", "minimax:depth=1", stdin=b"1\r\n-1 -1\r\n")
+    assert (status, Board().is_legal([*map(int, out.split())])) == (0, True)
+
+
+def test_check(nogo):
+    status, out, _ = nogo("check", "--games", "1", "--", *engine("listing", "suicide"))
+    assert (status, "Rule: suicide" in out) == (1, True)
+    assert nogo("check", "greedy", "--size", "4") == (0, "No fault found in 12 games.\n", "")
 
 
 def test_the_corpus_holds_the_references_answers(nogo):
@@ -98,6 +133,13 @@ def test_the_corpus_holds_the_references_answers(nogo):
         (["analyze", "strip.txt", "--time", "nan"], "time must be a number"),
         (["analyze", "strip.txt", "--svg", "strip.txt"], "would overwrite"),
         (["analyze", "strip.txt", "--svg", "no/such.svg"], "No such file"),
+        (["analyze", "two.sgf"], "holds 2 games: choose one with --number"),
+        (["analyze", "game.sgf", "--ply", "3"], "--ply 3 is not in a game of 2 moves"),
+        (["analyze", "game.sgf", "--turn", "w"], "--turn is for a position"),
+        (["convert", "two.sgf", "out.save"], "holds one game, not 2"),
+        (["convert", "two.sgf", "out.pdf"], "the suffix must be"),
+        (["gtp", "--player", "mcts:speed=3"], "no option 'speed'"),
+        (["check", "./no-such-engine"], "cannot start the engine"),
         (["demo", "--size", "99"], "at most 52"),
         (["demo", "--size", "big"], "not a size"),
         (["corpus", "--holes", "Z9"], "off the 9x9 board"),

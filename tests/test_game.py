@@ -2,20 +2,17 @@ import pickle
 import threading
 
 import pytest
+from helpers import first_legal as first
 from helpers import random_board
 
 import nogo
 from nogo import Board, Color, Game, MCTSPlayer, RandomPlayer, Rules, play_game
 
 
-def first(board):
-    return board.legal_moves()[0]
-
-
 def test_a_whole_game():
     seen = []
     game = play_game(first, RandomPlayer(1), progress=seen.append)
-    assert (game.black, game.white, game.reason) == ("first", "RandomPlayer", "no_moves")
+    assert (game.black, game.white, game.reason) == ("first_legal", "RandomPlayer", "no_moves")
     assert game.winner is game.board().winner() is not None
     assert game.board(0) == Board()
     assert seen == [game.board(ply + 1) for ply in range(len(game.moves))]

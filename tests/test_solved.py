@@ -1,11 +1,11 @@
 """Published results, where the folder of outside data lies beside the checkout."""
 
 import pytest
-from helpers import ROOT, after, board_of, mover_wins, read_jsonl
+from helpers import SHARED, after, board_of, mover_wins, read_jsonl
 
 from nogo import MCTSPlayer, Minimax
 
-SOLVED = ROOT.parent / "shared" / "data" / "solved.jsonl"
+SOLVED = SHARED / "solved.jsonl"
 pytestmark = pytest.mark.skipif(not SOLVED.exists(), reason="no outside data")
 
 

@@ -46,7 +46,7 @@ class Connection:
     ) -> None:
         self.process = Process(command, cwd)
         self.stop = stop
-        self._timeout = math.inf if timeout is None else timeout
+        self.timeout = timeout
         self._rules: Rules | None = None
         self._moves: list[tuple[Color, Point]] | None = None
         self._seconds: float | None = None
@@ -63,7 +63,7 @@ class Connection:
 
     def ask(self, command: str, thinking: float = 0) -> Reply:
         self.process.send(command)
-        seconds = self._timeout + thinking
+        seconds = math.inf if self.timeout is None else self.timeout + thinking
         try:
             return self._reply(command, monotonic() + seconds)
         except TimeoutError:

@@ -51,7 +51,7 @@ class GTPPlayer(EnginePlayer):
         if self._connection is None or not self._connection.process.running:
             self._end(polite=False)
             self._connection = Connection(self.command, self.timeout, self.cwd, stop)
-        self._connection.stop = stop
+        self._connection.stop, self._connection.timeout = stop, self.timeout
         return self._connection
 
     def _move(self, board: Board, time: float | None, stop: Event | None) -> Point:

@@ -1,0 +1,216 @@
+import dataclasses
+
+import pytest
+from helpers import any_board, random_board
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nogo import Board, Color, FormatError, Game, Reason, Rules
+from nogo.records import dumps, loads, loads_all
+
+any_text = st.text(st.characters() | st.sampled_from("\\]();[:\n\r\t \0\ud800功"))
+THREE = [(0, 0), (1, 1), (2, 2)]
+
+
+@st.composite
+def detailed_games(draw):
+    board = draw(any_board)
+    moves = board.moves
+    for _ in range(draw(st.integers(0, len(moves)))):
+        board.pop()
+    kept = len(board.moves)
+    if draw(st.booleans()):
+        board = Board.from_numpy(board.to_numpy(), draw(st.sampled_from(Color)), rules=board.rules)
+    for move in moves[kept:]:
+        color = draw(st.sampled_from([board.turn, board.turn, board.turn.other]))
+        if board.is_legal(move, color):
+            board.push(move, color)
+    sides = st.none() | st.sampled_from(Color)
+    last = draw(st.none() | st.sampled_from(["pass", "]x", (0, 0), (-1, 3), (19, 19), (99, 99)]))
+    numbers = range(1, len(board.moves) + 1 + (last is not None))
+    return Game.from_board(
+        board,
+        black=draw(st.none() | any_text),
+        white=draw(st.none() | any_text),
+        comment=draw(st.none() | any_text),
+        move_comments=draw(st.dictionaries(st.sampled_from(numbers), any_text)) if numbers else {},
+        info=draw(st.dictionaries(st.sampled_from(["EV", "GC", "DT"]), any_text)),
+        winner=draw(sides),
+        human=draw(sides),
+        reason=draw(st.none() | st.sampled_from([r for r in Reason if r != "no_moves"])),
+        losing_move=last,
+    )
+
+
+@given(detailed_games())
+def test_everything_survives_a_round_trip(game):
+    text = dumps(game)
+    assert loads(text) == game
+    assert loads(text.encode()) == game
+    assert loads(text.encode("utf-16")) == game
+
+
+@pytest.mark.parametrize("text", ["];B[aa", "\\", "x\\];W[bb]", ")(;SZ[3]", "(;CA[GBK] é", "<b>"])
+def test_text_stays_text(text):
+    game = Game.from_board(random_board(Rules(4), 1), black=text, comment=text)
+    assert loads_all(dumps(game).encode()) == [game]
+
+
+def test_only_a_private_property_is_added_to_go():
+    board = Board(Rules(5, holes=["C3"], forbid_center_opening=True))
+    board.push("A5")
+    assert dumps(Game.from_board(board, black="me")).replace("\n", "") == (
+        "(;FF[4]GM[1]CA[UTF-8]SZ[5]RU[NoGo]PB[me]"
+        'NOGO[{"version": 1, "holes": "C3", "forbid_center_opening": true}]MA[cc];B[aa])'
+    )
+
+
+def test_another_programs_edit_wins_over_the_exact_text():
+    game = Game.from_board(Board(), black="a\tb", winner=Color.BLACK, reason="illegal")
+    edited = loads(dumps(game).replace("PB[a\tb]", "PB[c]").replace("B+F", "W+T"))
+    assert (edited.black, edited.winner, edited.reason) == ("c", Color.WHITE, "time")
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "moves"),
+    [
+        ("(;SZ[9:13];B[am])", (9, 13), [(0, 12)]),
+        ("(;SZ[40:1];B[Na];W[ta])", (40, 1), [(39, 0), (19, 0)]),
+        ("(;B[ss])", (19, 19), [(18, 18)]),
+        ("Subject: a game (nice)\n( ;SZ[ 3 ] ;B [aa]\n;W[ bb ];B[cc]) bye", (3, 3), THREE),
+        ("(;SZ[3];B[aa](;W[bb](;B[cc])(;B[ab]))(;W[ab]))", (3, 3), THREE),
+        ("(;SiZe[3]Black[aa];White[bb];C[a \\] b];B[cc])", (3, 3), THREE),
+        ("(;SZ[3];B[aa]" + "(;C[]" * 9000 + ";W[bb]" + ")(;W[cc])" * 9000 + ")", (3, 3), THREE[:2]),
+        ("(;SZ[3];B[aa];W[bb];B[cc])\r\n\x1a\0\0", (3, 3), THREE),
+    ],
+    ids=range(8),
+)
+def test_the_main_line(text, size, moves):
+    game = loads(text.encode())
+    assert (game.rules, game.moves) == (Rules(*size), moves)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "turn"),
+    [
+        ("AB[aa:cb]AW[dd]PL[W];AE[bb]", "XXX.|X.X.|....|...O", Color.WHITE),
+        ("AB[aa]AW[bb]", "X...|.O..|....|....", Color.BLACK),
+        ("AB[aa][cc]HA[2]", "X...|....|..X.|....", Color.WHITE),
+        ("AB[aa]AW[]PL[b]", "X...|....|....|....", Color.BLACK),
+        (";W[aa]", "....|....|....|....", Color.WHITE),
+    ],
+)
+def test_set_up(text, rows, turn):
+    assert loads(f"(;SZ[4]{text})").board(0) == Board.from_diagram(rows, turn)
+
+
+@pytest.mark.parametrize(
+    ("result", "winner", "reason"),
+    [
+        ("B+R", Color.BLACK, "resign"),
+        ("W+Time", Color.WHITE, "time"),
+        ("w+f", Color.WHITE, "error"),
+        ("B+3.5", Color.BLACK, None),
+        ("白中盘胜", Color.WHITE, "resign"),
+        ("0", None, "draw"),
+        ("Void", None, None),
+    ],
+)
+def test_results_keep_their_wording(result, winner, reason):
+    game = loads(f"(;SZ[9]RE[{result}];B[aa])")
+    assert (game.winner, game.reason) == (winner, reason)
+    assert f"RE[{result}]" in dumps(game)
+    assert "RE[B+T]" in dumps(dataclasses.replace(game, winner=Color.BLACK, reason="time"))
+
+
+@pytest.mark.parametrize(
+    ("last", "move", "why"),
+    [
+        ("B[]", "pass", None),
+        ("B[tt]", "pass", None),
+        ("B[ab]", (0, 1), "capture"),
+        ("B[aa]", (0, 0), "occupied"),
+    ],
+)
+def test_a_last_move_that_breaks_a_rule_loses(last, move, why):
+    game = loads(f"(;SZ[9]RE[B+R];B[ba];W[aa];{last}C[oops])")
+    assert (game.winner, game.reason, game.losing_move) == (Color.WHITE, "illegal", move)
+    assert (len(game.moves), game.move_comments) == (2, {3: "oops"})
+    assert why is None or game.board().why_illegal(move).value == why
+    assert loads(dumps(game)) == game
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("柯洁", "utf-8"),
+        ("柯洁", "utf-8-sig"),
+        ("柯洁", "utf-16"),
+        ("柯洁", "utf-16-be"),
+        ("柯洁", "gbk"),
+        ("李昌镐", "gbk"),
+        ("李誠", "gbk"),  # ends in the byte of a backslash
+        ("陳俊宇", "big5"),
+        ("許功", "big5"),  # likewise
+        ("王也", "big5"),  # ends in the byte of a closing bracket
+        ("José", "cp1252"),
+        ("Müller", "cp1252"),
+    ],
+)
+@pytest.mark.parametrize("declared", [None, "right", "UTF-8", "ISO-8859-1", "nonsense"])
+def test_encodings(name, encoding, declared):
+    charset = {None: "", "right": f"CA[{encoding}]"}.get(declared, f"CA[{declared}]")
+    game = loads(f"(;{charset}SZ[3]PB[{name}];B[aa]C[{name}];W[bb];B[cc])".encode(encoding))
+    assert (game.black, game.move_comments, game.moves) == (name, {1: name}, THREE)
+
+
+def test_an_editor_changed_the_encoding_but_not_the_declaration():
+    assert loads("(;CA[GBK]PB[柯洁])".encode()).black == "柯洁"
+
+
+@pytest.mark.parametrize("name", ["許功", "王也"])
+def test_a_writer_that_escapes_byte_by_byte(name):
+    raw = name.encode("big5").replace(b"\\", b"\\\\").replace(b"]", b"\\]")
+    game = loads(b"(;CA[Big5]SZ[3]PB[" + raw + b"];B[aa];W[bb];B[cc])")
+    assert (game.black, game.moves) == (name, THREE)
+
+
+def test_joined_files_keep_their_own_encodings():
+    names = {"gbk": "柯洁", "big5": "周俊勳", "utf-8-sig": "井山裕太", "shift_jis": "いやま"}
+    data = b"".join(f"(;CA[{code}]PB[{name}])".encode(code) for code, name in names.items())
+    assert [game.black for game in loads_all(data)] == [*names.values()]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("(;SZ[9];B[ba];W[aa];B[ab];W[ee])", "move 3: Black cannot play A8: it would capture"),
+        ("(;SZ[9];B[aa];W[];B[bb])", "move 2: White passes"),
+        ("(;SZ[9];B[aa];W[jj])", "move 2: .* not a point of the board"),
+        ("(;SZ[21:1];B[tt])", "move 1: .* not a point"),
+        ("(;SZ[9];B[aa];W[E5])", "move 2: 'E5' is not a point"),
+        ("(;SZ[9];B[aa]W[bb])", "move 1: a node holds two moves"),
+        ("(;SZ[9]\n;B[aa];W[b", "line 2, column 9: the game is cut off after move 1"),
+        ("(;SZ[9];B[aa](;W[bb])", "cut off after move 2"),
+        ("(;SZ[9];B[aa]\n(;FF[4];B[bb])", "cut off"),
+        ("(;SZ[9];B[aa])(", "cut off before move 1"),
+        ("(;SZ[9];B[aa]!;W[bb])", "column 14: after move 1, '!;W"),
+        ("(;SZ[9]PB[a[1]x];B[aa])", "has no value|is not SGF"),
+        ("(;SZ[9];B[aa]);W[bb])", "column 15: this move is outside any game"),
+        ("(;SZ[9];B[aa];AB[bb];W[cc])", "after move 1, AB changes the stones"),
+        ("(;SZ[9];B[aa];PL[B])", "two turns in a row"),
+        ("(;SZ[2]AB[aa:bb])", "has no liberty"),
+        ("(;SZ[3]AB[aa]AW[aa:ba])", "AB has too"),
+        ("(;SZ[3]AB[aa:dd])", "not on the 3x3 board"),
+        ("(;SZ[3]PL[X])", "PL is 'X'"),
+        ("(;SZ[25])", "at most 361"),
+        ("(;SZ[big])", "not a size"),
+        ("(;GM[2])", "GM is '2'"),
+        ('(;NOGO[{"version": 2}])', "upgrade nogo"),
+        ('(;NOGO[{"version": 1, "holes": 3}])', "damaged at 'holes'"),
+        ("(;SZ[9])\n(;SZ[9];B[aa];W[aa];B[bb])", "line 2: game 2: move 2"),
+    ],
+)
+def test_faults_are_named_and_placed(text, message):
+    with pytest.raises(FormatError, match=message):
+        loads_all(text)

@@ -1,0 +1,115 @@
+import pickle
+import sys
+
+import pytest
+
+from nogo import Board, load_player
+
+BOT = """
+from __future__ import annotations
+from dataclasses import dataclass
+from sibling import CORNER
+
+def corner(board):
+    return CORNER
+
+def value(board):
+    return 0.0
+
+@dataclass
+class Bot:
+    games: int = 0
+    def choose_move(self, board):
+        return "B2"
+    def new_game(self, seed):
+        self.games += 1
+
+class Needy(Bot):
+    def __init__(self, size): ...
+
+instance, number = Bot(), 3
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    for folder in ("my bots, 2", "spec_package"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "bot.py").write_text(BOT)
+    (tmp_path / "my bots, 2" / "sibling.py").write_text("CORNER = 'A1'")
+    (tmp_path / "broken.py").write_text("\n1 / 0")
+    (tmp_path / "leaves.py").write_text("raise SystemExit(0)")
+    (tmp_path / "spec_package" / "simple.py").write_text("bot = lambda board: 'C3'")
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("random", "RandomPlayer()"),
+        (" Greedy:seed=3 ", "GreedyPlayer(seed=3)"),
+        ("mcts:time=.5, threads=2,rave=false", "MCTSPlayer(time=0.5, threads=2, rave=False)"),
+        ("minimax:depth=3,evaluate=mobility", "Minimax(depth=3, evaluate='mobility')"),
+        ("minimax:evaluate=my bots, 2/bot.py:value,depth=1", "Minimax(depth=1, evaluate=value)"),
+    ],
+)
+def test_built_in_players(spec, expected):
+    assert repr(pickle.loads(pickle.dumps(load_player(spec)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("spec", "words"),
+    [
+        ('gtp:./engine --name "a b" #1', ["./engine", "--name", "a b", "#1"]),
+        (r"gtp:C:\bots\new.exe -t 1", [r"C:\bots\new.exe", "-t", "1"]),
+        (r'botzone:"C:\My Bots\a.exe" O\'Neil', [r"C:\My Bots\a.exe", r"O\'Neil"]),
+        ("gtp:my bots, 2/bot.py", ["my bots, 2/bot.py"]),
+    ],
+)
+def test_engines(spec, words):
+    assert load_player(spec).command == words
+
+
+@pytest.mark.parametrize(
+    ("spec", "move"),
+    [
+        ("my bots, 2/bot.py:corner", "A1"),
+        ("my bots, 2/bot.py:Bot", "B2"),
+        ("my bots, 2/bot.py:instance", "B2"),
+        ("spec_package.simple:bot", "C3"),
+    ],
+)
+def test_a_users_code(spec, move):
+    assert pickle.loads(pickle.dumps(load_player(spec))).choose_move(Board()) == move
+
+
+def test_optional_methods_show_through_and_state_is_not_shared():
+    first, second = (load_player("my bots, 2/bot.py:instance") for _ in range(2))
+    first.new_game(None)
+    assert (first.games, second.games, hasattr(first, "search")) == (1, 0, False)
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("alphago", "is not a player: use random"),
+        ("mcts:speed=3", "no option 'speed'; it has time"),
+        ("mcts:time", "needs a value"),
+        ("mcts:time=1,time=2", "given twice"),
+        ("mcts:time=fast", "mcts: time must be a number, not 'fast'"),
+        ("minimax:depth=2.5", "depth must be an integer"),
+        ("gtp:", "command is empty"),
+        ("broken.py", "broken.py:name"),
+        (r"C:\bots\my_bot.py:play", r"no file C:\\bots\\my_bot.py$"),
+        ("broken.py:bot", r"ZeroDivisionError.*broken.py, line 2"),
+        ("leaves.py:bot", "SystemExit"),
+        ("no_such_module:bot", "No module named"),
+        ("my bots, 2/bot.py:missing", "has no missing"),
+        ("my bots, 2/bot.py:number", "has choose_move or is a function"),
+        ("my bots, 2/bot.py:Needy", "size"),
+    ],
+)
+def test_faults(spec, message):
+    with pytest.raises(ValueError, match=message):
+        load_player(spec)
