@@ -7,6 +7,7 @@ cdef extern from "platform.h" nogil:
     double now "nogo_now"()                          # monotonic seconds
     int lowest_bit "nogo_lowest_bit"(uint64_t word)  # of a word that is not 0
     void prefetch "nogo_prefetch"(const void* line)
+    void prefer_huge_pages "nogo_prefer_huge_pages"(void* block, size_t size)
     int64_t atomic_load "nogo_load"(int64_t* cell)
     int64_t atomic_add "nogo_add"(int64_t* cell, int64_t n)  # returns the old value
     void lock "nogo_lock"(int64_t* cell)

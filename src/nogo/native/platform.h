@@ -2,6 +2,7 @@
 #ifndef NOGO_PLATFORM_H
 #define NOGO_PLATFORM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef _WIN32
@@ -17,6 +18,7 @@ static inline double nogo_now(void) {
 static inline void nogo_yield(void) { SwitchToThread(); }
 #else
 #include <sched.h>
+#include <sys/mman.h>
 #include <time.h>
 
 static inline double nogo_now(void) {
@@ -58,6 +60,17 @@ static inline int64_t nogo_add(int64_t *cell, int64_t n) {
 static inline int64_t nogo_take(int64_t *lock) { return __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE); }
 static inline void nogo_unlock(int64_t *lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
 #endif
+
+/* For a large block that is filled in order and read at random. It saves page faults, which
+ * threads take in turn, and address translations. */
+static inline void nogo_prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t page = (size_t)1 << 21, skip = -(uintptr_t)block % page;
+    if (size >= skip + page) madvise((char *)block + skip, (size - skip) / page * page, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
+}
 
 /* Locks are held for under a microsecond, so a long wait means that the holder lost its processor. */
 static inline void nogo_lock(int64_t *lock) {

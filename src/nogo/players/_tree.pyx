@@ -7,12 +7,13 @@ from libc.string cimport memcpy, memmove, memset
 
 from nogo cimport _core as core
 from nogo._core cimport MAX_CELLS
-from nogo._platform cimport atomic_add, lock, now, random_below, unlock
+from nogo._platform cimport atomic_add, lock, now, prefer_huge_pages, random_below, unlock
 
 cdef enum:
     EDGE_BYTES = 8 + 4 + 4 + 4 + 4 + 2 + 1
     EDGE_BITS = 511           # the low bits of a rank, which hold the edge
     MAX_VISITS = 1 << 30
+    SMALL_TREE_BYTES = 1 << 18  # so that a short search does not clear a huge page
 
 # RAVE counts for at most 1 / RAVE_BIAS visits, however many games it has seen.
 cdef float RAVE_BIAS = 0.0002
@@ -37,6 +38,8 @@ cdef class Tree:
         if self.allocation == NULL:
             raise MemoryError(f"cannot reserve {megabytes:g} MB: lower max_memory_mb")
         self.arena = self.allocation + (-<size_t>self.allocation) % UNIT
+        if self.size * UNIT > SMALL_TREE_BYTES:
+            prefer_huge_pages(self.arena + SMALL_TREE_BYTES, self.size * UNIT - SMALL_TREE_BYTES)
         self.clear()
 
     def __dealloc__(self):
