@@ -92,16 +92,18 @@ def _convert(data: bytes, guesses: list[str]) -> bytes:
         for encoding in guesses
         for source in dict.fromkeys([data, mended] if encoding in _DOUBLE_BYTE else [data])
     ]
-    structures: dict[bytes, tuple[bool, int]] = {}
+    # Readings that agree on the characters of the grammar agree on the structure.
+    skeletons = {(e, s): re.sub(r"[^]\\[();]+", "", s.decode(e, "replace")) for e, s in readings}
+    kinds = {skeleton: reading for reading, skeleton in skeletons.items()}
+    structures = {
+        skeleton: _structure(_transcode(source, encoding)) if len(kinds) > 1 else ()
+        for skeleton, (encoding, source) in kinds.items()
+    }
 
     def merit(reading: tuple[str, bytes]) -> tuple[object, ...]:
         encoding, source = reading
-        # Readings that agree on the ASCII characters of the grammar agree on the structure.
-        skeleton = re.sub(r"[^]\\[();]", "", source.decode(encoding, "replace")).encode()
-        if skeleton not in structures:
-            structures[skeleton] = _structure(_transcode(source, encoding))
         trusted = encoding == declared and _decodes(source, encoding)
-        return structures[skeleton], trusted, _likelihood(source, encoding)
+        return structures[skeletons[reading]], trusted, _likelihood(source, encoding)
 
     encoding, source = max(readings, key=merit)
     return _transcode(source, encoding)
