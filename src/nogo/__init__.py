@@ -33,6 +33,7 @@ from nogo.search import Candidate, Player, PlayerLike, SearchResult
 
 # These load on first use, to keep `import nogo` quick.
 if TYPE_CHECKING:
+    from nogo import arena as arena
     from nogo import botzone as botzone
     from nogo import gtp as gtp
     from nogo import records as records
@@ -43,7 +44,7 @@ else:
     def __getattr__(name: str) -> object:
         if name == "load_player":
             return import_module("nogo.specs").load_player
-        if name in ("botzone", "gtp", "records", "review"):
+        if name in ("arena", "botzone", "gtp", "records", "review"):
             return import_module(f"nogo.{name}")
         raise AttributeError(f"module 'nogo' has no attribute {name!r}")
 

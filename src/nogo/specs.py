@@ -74,6 +74,11 @@ def is_spec(text: str) -> bool:
     return kind in _ENGINES or kind in _BUILT_IN or bool(_REFERENCE.fullmatch(text.strip()))
 
 
+def source_of(player: object) -> Path | None:
+    """The file that a spec loaded a player from, if any."""
+    return player._source if isinstance(player, _Reference) else None
+
+
 def _built_in(kind: str, text: str) -> Player:
     make = _BUILT_IN[kind]
     known = inspect.signature(make).parameters
@@ -126,6 +131,8 @@ class _Reference:
         else:
             _search_in(Path.cwd())
             found = self._run(lambda: importlib.import_module(match["module"]))
+        file = getattr(found, "__file__", None)
+        self._source = None if file is None else Path(file)
         for name in match["name"].split("."):
             if not hasattr(found, name):
                 raise ValueError(f"{match['file'] or match['module']} has no {match['name']}")

@@ -37,8 +37,11 @@ class Group:
         self, child: subprocess.Popen[bytes], guard: subprocess.Popen[bytes] | None
     ) -> None:
         self.child, self._guard = child, guard
+        self._owner = os.getpid()
 
     def kill(self) -> None:
+        if os.getpid() != self._owner:
+            return  # a fork's copy
         if sys.platform == "win32":
             if self.child.poll() is None:
                 command = ["taskkill", "/F", "/T", "/PID", str(self.child.pid)]

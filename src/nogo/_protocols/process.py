@@ -143,7 +143,7 @@ class _Family:
         self.inbox: queue.Queue[bytes] = queue.Queue(32)
         self.outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.stderr_bytes, self.stderr_tail = 0, b""
-        self._ended, self._owner = False, os.getpid()
+        self._ended = False
         pipe = subprocess.PIPE
         try:
             self.group = groups.start(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd)
@@ -183,8 +183,6 @@ class _Family:
                 self.stderr_tail = (self.stderr_tail + data)[-4096:]
 
     def end(self) -> None:
-        if os.getpid() != self._owner:
-            return  # a fork's copy
         self._ended = True
         self.group.kill()
         self.outbox.put(None)

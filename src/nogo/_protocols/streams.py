@@ -30,7 +30,8 @@ def private_stdout() -> Iterator[IO[Any]]:
         if _is_descriptor_1(original):
             # The descriptor too, for C code and child processes. Text that is still in Python's
             # buffer, from a print before this call, goes to stderr as well.
-            stream = stack.enter_context(os.fdopen(os.dup(1), "wb", buffering=0))
+            stream = os.fdopen(os.dup(1), "wb")
+            stack.callback(_close_quietly, stream)
             stack.callback(os.dup2, stream.fileno(), 1)
             os.dup2(2, 1)
             stack.callback(original.flush)
@@ -39,6 +40,11 @@ def private_stdout() -> Iterator[IO[Any]]:
         _taken.append(stream)
         stack.callback(_taken.clear)
         yield stream
+
+
+def _close_quietly(stream: IO[Any]) -> None:
+    with contextlib.suppress(BrokenPipeError):
+        stream.close()
 
 
 def _is_descriptor_1(stream: IO[Any]) -> bool:

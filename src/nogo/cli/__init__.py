@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from nogo import NoGoError, __version__
-from nogo.cli import analyze, botzone, check, convert, corpus, demo, gtp
+from nogo.cli import analyze, botzone, check, convert, corpus, demo, gtp, match, tournament
 
 __all__ = ["main"]
 
 _COMMANDS = {
     "demo": demo,
     "analyze": analyze,
+    "match": match,
+    "tournament": tournament,
     "convert": convert,
     "check": check,
     "corpus": corpus,

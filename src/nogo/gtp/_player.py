@@ -27,6 +27,11 @@ class GTPPlayer(EnginePlayer):
 
     _connection: Connection | None = None
 
+    def start(self) -> None:
+        """Start the engine now, so that its first move does not wait for that."""
+        with self._exclusive():
+            self._connect(None)
+
     def send(self, command: str) -> str:
         """The engine's reply to one command. A `?` reply raises `EngineError`."""
         if not isinstance(command, str):

@@ -1,0 +1,24 @@
+"""Is my bot stronger? Matches, tournaments and ratings, on one machine or many.
+
+>>> result = match("greedy", "random", games=20, seed=1)
+>>> result.elo_interval[0] > 0
+True
+"""
+
+from nogo.arena._ladder import LADDER, Rung, place
+from nogo.arena._match import MatchResult, match
+from nogo.arena._ratings import Rating
+from nogo.arena._statistics import SPRT
+from nogo.arena._tournament import Standings, tournament
+
+__all__ = [
+    "LADDER",
+    "SPRT",
+    "MatchResult",
+    "Rating",
+    "Rung",
+    "Standings",
+    "match",
+    "place",
+    "tournament",
+]

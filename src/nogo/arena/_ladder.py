@@ -1,0 +1,57 @@
+"""Fixed opponents with measured ratings, to place a bot on one scale."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from nogo._arguments import integer
+from nogo.arena._entrants import Entry, enter
+from nogo.arena._tournament import Standings, tournament
+
+
+class Rung(NamedTuple):
+    """An opponent as a spec, and its Elo on 9x9 where the random player has 0."""
+
+    name: str
+    spec: str
+    elo: float
+
+
+def _mcts(simulations: int, elo: float) -> Rung:
+    return Rung(f"mcts-{simulations}", f"mcts:simulations={simulations},evaluate=playouts", elo)
+
+
+#: Weakest first. Each is limited by work and not by time, so it plays alike on any machine.
+LADDER = (
+    Rung("random", "random", 0),
+    _mcts(8, 0),
+    Rung("greedy", "greedy", 0),
+    _mcts(64, 0),
+    _mcts(256, 0),
+    _mcts(1024, 0),
+    _mcts(4096, 0),
+    _mcts(16384, 0),
+    _mcts(65536, 0),
+)
+
+
+def place(player: Entry, *, games: int = 20, rungs: int | None = None, **options: Any) -> Standings:
+    """Play `games` against each of the lowest `rungs`, by default all, and rate the player.
+
+    Its rating is `standings[standings.names[0]]`. The options are those of `tournament`, less the
+    ones that would change the scale: `time` and `rules`.
+    """
+    for name in ("time", "rules"):
+        if name in options:
+            raise ValueError(f"the ladder's ratings hold only without {name}")
+    ladder = LADDER[: None if rungs is None else integer("rungs", rungs, 1, len(LADDER))]
+    opponents: dict[str, Entry] = {rung.name: rung.spec for rung in ladder}
+    entrant = enter([(None, player)])[0]
+    name = f"{entrant.name} (placed)" if entrant.name in opponents else entrant.name
+    return tournament(
+        {name: entrant.player, **opponents},
+        games=games,
+        gauntlet=True,
+        anchors={rung.name: rung.elo for rung in ladder},
+        **options,
+    )

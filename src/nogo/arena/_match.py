@@ -1,0 +1,240 @@
+"""A match between two players."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
+from threading import Event
+from typing import Literal
+
+from nogo import _arguments as check
+from nogo._files import PathLike
+from nogo.arena._contest import Contest
+from nogo.arena._entrants import Entry, enter
+from nogo.arena._plan import DEFAULT_RULES, Openings
+from nogo.arena._referee import Outcome, Timing
+from nogo.arena._statistics import SPRT, elo_of, mean_score, score_interval
+from nogo.game import Game, Reason
+from nogo.primitives import Color
+from nogo.rules import Rules
+
+FORFEITS = (Reason.ILLEGAL, Reason.TIME, Reason.ERROR)
+
+
+@dataclass(frozen=True, repr=False)
+class MatchResult:
+    """A match from the first player's side. Values in twos are for it, and then its opponent.
+
+    Attributes:
+        names: The players.
+        seed: Repeats the match, if there was no time limit.
+        forfeits: Its losses by an illegal move, a hang or an error. Those records' `comment`s
+            say more.
+        opponent_forfeits: Its wins in those ways.
+        pairs: How many pairs of games it took 0, 1/2, 1, 3/2 and 2 points from.
+        seconds_per_move: The means.
+        longest_move: In seconds.
+    """
+
+    names: tuple[str, str]
+    seed: int
+    wins: int
+    losses: int
+    draws: int
+    forfeits: int
+    opponent_forfeits: int
+    pairs: tuple[int, ...]
+    seconds_per_move: tuple[float, float] = field(compare=False)
+    longest_move: tuple[float, float] = field(compare=False)
+    sprt: SPRT | None
+    _records: list[Game] = field(compare=False)  # shared with later results
+
+    @property
+    def games(self) -> int:
+        """Always even: only whole pairs count."""
+        return self.wins + self.losses + self.draws
+
+    @cached_property
+    def records(self) -> list[Game]:
+        """The games in order. The first player has Black in the first of each pair."""
+        return self._records[: self.games]
+
+    @property
+    def score(self) -> float:
+        """The share of the points, from 0 to 1."""
+        return mean_score(self.pairs)
+
+    @property
+    def elo(self) -> float:
+        """The difference in strength. A perfect score counts as half a point short of that."""
+        margin = 0.5 / max(self.games, 1)
+        return elo_of(min(max(self.score, margin), 1 - margin))
+
+    @cached_property
+    def score_interval(self) -> tuple[float, float]:
+        """A 95% interval, computed over pairs."""
+        return score_interval(self.pairs)
+
+    @property
+    def elo_interval(self) -> tuple[float, float]:
+        """The same in Elo. At a score of 0 or 1, one end is infinite."""
+        low, high = self.score_interval
+        return elo_of(low), elo_of(high)
+
+    @property
+    def llr(self) -> float | None:
+        """The SPRT's log-likelihood ratio."""
+        return None if self.sprt is None else self.sprt.llr(self.pairs)
+
+    @property
+    def verdict(self) -> Literal["H0", "H1"] | None:
+        """The hypothesis that the SPRT accepted, if any."""
+        return None if self.sprt is None else self.sprt.verdict(self.pairs)
+
+    def __repr__(self) -> str:
+        return f"<MatchResult {' against '.join(self.names)}: {self.tally}, Elo {self.elo:+.0f}>"
+
+    @property
+    def tally(self) -> str:
+        """Wins and losses, and draws if there are any, as in "12-8"."""
+        return f"{self.wins}-{self.losses}" + (f"-{self.draws}" if self.draws else "")
+
+    def __str__(self) -> str:
+        (least, most), (low, high) = self.score_interval, self.elo_interval
+        lines = [
+            f"{' against '.join(self.names)}: {self.tally} in {self.games} games (seed {self.seed})",
+            f"Score {self.score:.1%} ({least:.1%} to {most:.1%}), "
+            f"Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f}), with 95% intervals",
+        ]
+        forfeits = self.forfeits, self.opponent_forfeits
+        for i, name in enumerate(self.names):
+            lines.append(
+                f"{name}: {self.seconds_per_move[i]:.3g} s a move, {self.longest_move[i]:.3g} s "
+                "at most" + (f"; forfeited {forfeits[i]}" if forfeits[i] else "")
+            )
+        if (sprt := self.sprt) is not None:
+            verdicts = {
+                "H0": f"H0 accepted: the difference is under {sprt.elo1:+g}",
+                "H1": f"H1 accepted: the difference is over {sprt.elo0:+g}",
+                None: "undecided",
+            }
+            lines.append(
+                f"SPRT of {sprt.elo0:+g} against {sprt.elo1:+g} Elo: LLR {self.llr:.2f} "
+                f"({sprt.bounds[0]:.2f} to {sprt.bounds[1]:.2f}), {verdicts[self.verdict]}"
+            )
+        return "\n".join(lines)
+
+
+class Scorer:
+    """The running sums of one pairing."""
+
+    def __init__(self, names: tuple[str, str], sprt: SPRT | None = None) -> None:
+        self.pairs = [0] * 5
+        self._names, self._sprt = names, sprt
+        self._by_half_points = [0, 0, 0]
+        self._forfeits = [0, 0]
+        self._timings = Timing(), Timing()
+        self._records: list[Game] = []
+
+    def add(self, pair: tuple[Outcome, Outcome]) -> None:
+        total = 0
+        for color, (_, game, black, white) in zip(Color, pair, strict=True):
+            half_points = 1 if game.winner is None else 2 * (game.winner is color)
+            total += half_points
+            self._by_half_points[half_points] += 1
+            if game.reason in FORFEITS:
+                self._forfeits[game.winner is color] += 1
+            own, other = (black, white) if color is Color.BLACK else (white, black)
+            self._timings = self._timings[0].plus(own), self._timings[1].plus(other)
+            self._records.append(game)
+        self.pairs[total] += 1
+
+    def result(self, seed: int) -> MatchResult:
+        losses, draws, wins = self._by_half_points
+        own, other = self._timings
+        return MatchResult(
+            names=self._names,
+            seed=seed,
+            wins=wins,
+            losses=losses,
+            draws=draws,
+            forfeits=self._forfeits[0],
+            opponent_forfeits=self._forfeits[1],
+            pairs=tuple(self.pairs),
+            seconds_per_move=(own.seconds / (own.moves or 1), other.seconds / (other.moves or 1)),
+            longest_move=(own.longest, other.longest),
+            sprt=self._sprt,
+            _records=self._records,
+        )
+
+
+def match(
+    a: Entry,
+    b: Entry,
+    *,
+    games: int,
+    rules: Rules | int = DEFAULT_RULES,
+    seed: int | None = None,
+    time: float | None = None,
+    openings: Openings = None,
+    sprt: SPRT | Sequence[float] | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    move_timeout: float | None = None,
+    out: PathLike | None = None,
+    stop: Event | None = None,
+    progress: Callable[[MatchResult], object] | None = None,
+) -> MatchResult:
+    """Play pairs of games, each from one opening with the colours swapped.
+
+    A player that raises, hangs, moves illegally or changes its board loses that game.
+
+    Args:
+        a: A player, a function of the board, or a spec. The result is from its side.
+        b: Its opponent.
+        games: Rounded up to whole pairs. With `sprt`, the most to play.
+        rules: Given openings bring their own, if this is left out.
+        seed: Chooses the openings, and each game's seed for `new_game`, `random` and `numpy.random`.
+        time: Seconds a move, for the players that have `search`.
+        openings: A number of random moves, by default 4 and fewer on small boards. Or positions to
+            take in turn: boards, games, lists of moves, or a file of records.
+        sprt: An `SPRT` or its arguments, such as `(0, 20)`. The match ends at its verdict.
+        workers: Processes to play in.
+        executor: Plays the games, in place of those.
+        move_timeout: Seconds after which a player loses. Each then runs in a child process.
+        out: A folder that keeps every finished game. The same call resumes from it.
+        stop: Ends the match early, with the result so far.
+        progress: Gets the result so far after each pair.
+    """
+    if isinstance(sprt, tuple | list) and 2 <= len(sprt) <= 4:
+        sprt = SPRT(*sprt)
+    if sprt is not None and not isinstance(sprt, SPRT):
+        raise TypeError(f"sprt must be an SPRT or (elo0, elo1), not {check.show(sprt)}")
+    check.optional_callback("progress", progress)
+    entrants = enter([(None, a), (None, b)])
+    contest = Contest(
+        entrants,
+        [(0, 1)],
+        games=games,
+        rules=rules,
+        seed=seed,
+        time=time,
+        openings=openings,
+        workers=workers,
+        executor=executor,
+        move_timeout=move_timeout,
+        out=out,
+        stop=stop,
+    )
+    scorer = Scorer((entrants[0].name, entrants[1].name), sprt)
+    with closing(contest.pairs(sprt=None if sprt is None else astuple(sprt))) as pairs:
+        for pair in pairs:
+            scorer.add(pair)
+            if progress is not None:
+                progress(scorer.result(contest.plan.seed))
+            if sprt is not None and sprt.verdict(scorer.pairs):
+                break
+    return scorer.result(contest.plan.seed)

@@ -1,0 +1,119 @@
+"""Which game has which players, opening and seed. All follows from its number."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from nogo import _arguments as check
+from nogo import records
+from nogo._files import PathLike
+from nogo.board import Board
+from nogo.game import Game
+from nogo.primitives import MoveLike
+from nogo.rules import Rules
+
+Openings: TypeAlias = int | PathLike | Iterable[Board | Game | Iterable[MoveLike]] | None
+
+DEFAULT_RULES = Rules()
+
+
+class Fixture(NamedTuple):
+    """One game to play. Players are given by their places in the list of entrants."""
+
+    number: int  # from 0; an even game and the next are a pair
+    black: int
+    white: int
+    seed: int
+    opening: Board
+
+
+@dataclass(frozen=True)
+class Plan:
+    pairings: tuple[tuple[int, int], ...]
+    rounds: int  # pairs of games in each pairing
+    rules: Rules
+    seed: int
+    openings: int | tuple[Game, ...]  # a number of random moves, or positions to take in turn
+
+    @property
+    def games(self) -> int:
+        return 2 * self.rounds * len(self.pairings)
+
+    def fixture(self, number: int) -> Fixture:
+        pair = number // 2
+        round_, pairing = divmod(pair, len(self.pairings))
+        first, second = self.pairings[pairing]
+        black, white = (second, first) if number % 2 else (first, second)
+        if isinstance(self.openings, int):
+            opening = _random_opening(self.rules, self.openings, self._seed("opening", pair))
+        else:
+            opening = self.openings[round_ % len(self.openings)].board()
+        return Fixture(number, black, white, self._seed("game", number), opening)
+
+    def _seed(self, purpose: str, number: int) -> int:
+        digest = hashlib.sha256(f"{self.seed:x} {purpose} {number}".encode()).digest()
+        return int.from_bytes(digest[:8], "big")
+
+    def describe_openings(self) -> str:
+        if isinstance(self.openings, int):
+            return f"{self.openings} random moves"
+        keys = " ".join(str(game.board().key) for game in self.openings)
+        return f"{len(self.openings)} given, {hashlib.sha256(keys.encode()).hexdigest()[:12]}"
+
+
+def _random_opening(rules: Rules, length: int, seed: int) -> Board:
+    """Shorter if the next move would end the game."""
+    board, random = Board(rules), Random(seed)
+    while len(board.moves) < length:
+        board.push(random.choice(board.legal_moves()))
+        if board.is_over():
+            board.pop()
+            break
+    return board
+
+
+def read_openings(openings: Any, rules: Rules | int) -> tuple[Rules, int | tuple[Game, ...]]:
+    """The rules and the openings. Given positions bring their own rules, in place of the default."""
+    is_default = rules is DEFAULT_RULES
+    rules = Board(rules).rules
+    if isinstance(openings, str | os.PathLike):
+        openings = records.load_all(openings)
+    elif isinstance(openings, Board | Game):
+        openings = [openings]
+    if not isinstance(openings, Iterable):
+        if Board(rules).is_over():
+            raise ValueError(f"Black has no first move under {rules}")
+        if openings is None:
+            return rules, min(len(rules.points) // 8, 4)
+        return rules, check.integer("openings", openings, 0)
+
+    boards = [_opening(item, rules, number) for number, item in enumerate(openings, 1)]
+    if not boards:
+        raise ValueError("openings is empty")
+    if is_default:
+        rules = boards[0].rules
+    for number, board in enumerate(boards, 1):
+        if board.rules != rules:
+            raise ValueError(f"opening {number} is for {board.rules}, not {rules}")
+        if board.is_over():
+            raise ValueError(f"opening {number} is a finished game")
+    return rules, tuple(map(Game.from_board, boards))
+
+
+def _opening(item: Any, rules: Rules, number: int) -> Board:
+    if isinstance(item, Board | Game):
+        return item.board() if isinstance(item, Game) else item
+    if not isinstance(item, Iterable):
+        raise TypeError(f"opening {number} must be a Board, a Game or moves: {check.show(item)}")
+    board = Board(rules)
+    try:
+        for move in item.split() if isinstance(item, str) else item:
+            board.push(move)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"opening {number}: {error}") from None
+    return board

@@ -1,0 +1,158 @@
+"""A player's place in a game, where whatever it does wrong becomes a loss."""
+
+from __future__ import annotations
+
+import pickle
+import random
+import traceback
+from threading import Event
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nogo._arguments import show
+from nogo._protocols.process import Hang
+from nogo.arena._remote import Died, Remote
+from nogo.board import Board
+from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign
+from nogo.game import Reason
+from nogo.gtp import GTPPlayer
+from nogo.primitives import Point
+from nogo.search import move_function
+
+# On top of the limit on a move, for `new_game`.
+_NEW_GAME_SECONDS = 5
+_MAX_REPORT = 20_000
+
+
+class Loss(NamedTuple):
+    reason: Reason
+    report: str | None = None
+    move: Point | str | None = None
+
+
+class Seat:
+    """A player in this process."""
+
+    def __init__(self, player: Any, time: float | None, stop: Event | None, closes: bool) -> None:
+        self._player, self._closes = player, closes
+        self._choose = move_function(player)
+        if time is not None and hasattr(player, "search"):
+            self._choose = lambda board: player.search(board, time=time, stop=stop).move
+
+    def prepare(self) -> Loss | None:
+        """An engine starts off the clock."""
+        try:
+            if isinstance(self._player, GTPPlayer):
+                self._player.start()
+        except Exception as error:
+            return _loss_by(error)
+        return None
+
+    def begin(self, seed: int) -> Loss | None:
+        # A plain function has no `new_game`, and draws on these.
+        random.seed(seed)
+        np.random.seed(seed)
+        try:
+            if hasattr(self._player, "new_game"):
+                self._player.new_game(seed)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return _loss_by(error)
+        return None
+
+    def move(self, board: Board) -> tuple[Point | Loss, float]:
+        """A legal move or a loss, and the seconds taken."""
+        given, start = board.copy(), perf_counter()
+        try:
+            move = self._choose(given)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return _loss_by(error), perf_counter() - start
+        seconds = perf_counter() - start
+        if given.key != board.key:
+            return Loss(Reason.ERROR, "It changed the board that it was given."), seconds
+        try:
+            given.push(move)
+        except (IllegalMoveError, FormatError) as error:
+            return Loss(Reason.ILLEGAL, f"{error}.", _portable(error, move)), seconds
+        except Exception:
+            return Loss(Reason.ERROR, f"It returned {show(move)}, which is not a move."), seconds
+        return given.pop(), seconds
+
+    def close(self) -> None:
+        if self._closes and hasattr(self._player, "close"):
+            try:
+                self._player.close()
+            except Exception:
+                traceback.print_exc()  # the games stand
+
+
+def unpickled_seat(player: bytes, time: float | None, stop: Event | None = None) -> Seat:
+    return Seat(pickle.loads(player), time, stop, closes=True)
+
+
+def _loss_by(error: BaseException) -> Loss:
+    if isinstance(error, Resign):
+        return Loss(Reason.RESIGN)
+    if isinstance(error, IllegalEngineMoveError):
+        return Loss(Reason.ILLEGAL, str(error), _portable(error, error.move))
+    report = "".join(traceback.format_exception(error)).rstrip()
+    if len(report) > _MAX_REPORT:
+        report = f"{report[: _MAX_REPORT // 2]}\n...\n{report[-_MAX_REPORT // 2 :]}"
+    return Loss(Reason.TIME if isinstance(error, Hang) else Reason.ERROR, report)
+
+
+def _portable(error: Exception, move: Any) -> Point | str:
+    """The move in types that every process has."""
+    move = getattr(error, "move", move)
+    try:
+        return str(move)[:100] if isinstance(move, str) else Point(*map(int, move))
+    except (TypeError, ValueError):
+        return show(move)
+
+
+class RemoteSeat:
+    """A player in a child process, which serves game after game until it hangs or crashes."""
+
+    def __init__(
+        self, player: bytes, time: float | None, timeout: float | None, stop: Event
+    ) -> None:
+        self._player, self._time, self._timeout, self._stop = player, time, timeout, stop
+        self._remote: Remote | None = None
+
+    def prepare(self) -> Loss | None:
+        if self._remote is None or not self._remote.alive:
+            self.close()
+            try:
+                self._remote = Remote(unpickled_seat, self._player, self._time, stop=self._stop)
+            except Died as error:
+                return Loss(Reason.ERROR, f"Its process {error} while loading it.")
+        loss: Loss | None = self._call("prepare", None)
+        return loss
+
+    def begin(self, seed: int) -> Loss | None:
+        timeout = None if self._timeout is None else self._timeout + _NEW_GAME_SECONDS
+        loss: Loss | None = self._call("begin", timeout, seed)
+        return loss
+
+    def move(self, board: Board) -> tuple[Point | Loss, float]:
+        start = perf_counter()
+        answer: Loss | tuple[Point | Loss, float] = self._call("move", self._timeout, board)
+        return (answer, perf_counter() - start) if isinstance(answer, Loss) else answer
+
+    def _call(self, method: str, timeout: float | None, *arguments: Any) -> Any:
+        assert self._remote is not None
+        try:
+            return self._remote.call(method, *arguments, timeout=timeout)
+        except TimeoutError:
+            return Loss(Reason.TIME, f"It did not answer in {timeout:g} s.")
+        except Died as error:
+            return Loss(Reason.ERROR, f"Its process {error}.")
+
+    def close(self) -> None:
+        if self._remote is not None:
+            self._remote.close()

@@ -1,0 +1,161 @@
+"""Round robins and gauntlets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from threading import Event
+
+from nogo import _arguments as check
+from nogo._files import PathLike
+from nogo.arena._contest import Contest
+from nogo.arena._entrants import Entry, enter
+from nogo.arena._match import MatchResult, Scorer
+from nogo.arena._plan import DEFAULT_RULES, Openings
+from nogo.arena._ratings import Rating, fit
+from nogo.game import Game
+from nogo.rules import Rules
+
+
+@dataclass(frozen=True, repr=False)
+class Standings:
+    """A tournament's results. `print` shows the crosstable, and `standings[name]` is a `Rating`.
+
+    Attributes:
+        names: The players, as entered.
+        matches: Each pairing's result, by its two names in that order.
+        anchors: The ratings that were given, and not fitted.
+        seed: Repeats the tournament, if there was no time limit.
+    """
+
+    names: tuple[str, ...]
+    matches: Mapping[tuple[str, str], MatchResult]
+    anchors: Mapping[str, float]
+    seed: int
+
+    @cached_property
+    def ratings(self) -> list[Rating]:
+        """Best first. Without anchors, their mean is 0."""
+        pairs = {names: result.pairs for names, result in self.matches.items()}
+        return fit([*self.names], pairs, self.anchors)
+
+    @property
+    def games(self) -> int:
+        """The number played."""
+        return sum(result.games for result in self.matches.values())
+
+    @property
+    def records(self) -> list[Game]:
+        """Every game, pairing by pairing."""
+        return [game for result in self.matches.values() for game in result.records]
+
+    @property
+    def crosstable(self) -> dict[str, dict[str, float]]:
+        """`crosstable[a][b]` is the points that `a` took from `b`, for those that met."""
+        table: dict[str, dict[str, float]] = {rating.name: {} for rating in self.ratings}
+        for (a, b), result in self.matches.items():
+            table[a][b] = result.wins + result.draws / 2
+            table[b][a] = result.losses + result.draws / 2
+        return table
+
+    def __getitem__(self, name: str) -> Rating:
+        return {rating.name: rating for rating in self.ratings}[name]
+
+    def __repr__(self) -> str:
+        return f"<Standings after {self.games} games: {', '.join(r.name for r in self.ratings)}>"
+
+    def __str__(self) -> str:
+        table = self.crosstable
+        places = [str(place) for place in range(1, len(table) + 1)]
+        rows = [["", "Player", "Elo", "95%", "Score", "Games", *places]]
+        for place, (name, elo, (_, high), score, games) in zip(places, self.ratings, strict=True):
+            margin = "fixed" if name in self.anchors else f"+-{high - elo:.0f}"
+            points = (f"{table[name][other]:g}" if other in table[name] else "." for other in table)
+            rows.append([place, name, f"{elo:.0f}", margin, f"{score:.1%}", str(games), *points])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join(
+            "  ".join((str.ljust if i == 1 else str.rjust)(row[i], w) for i, w in enumerate(widths))
+            for row in rows
+        )
+
+
+def tournament(
+    players: Iterable[Entry] | Mapping[str, Entry],
+    *,
+    games: int,
+    gauntlet: bool = False,
+    anchors: Mapping[str, float] | None = None,
+    rules: Rules | int = DEFAULT_RULES,
+    seed: int | None = None,
+    time: float | None = None,
+    openings: Openings = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    move_timeout: float | None = None,
+    out: PathLike | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Standings], object] | None = None,
+) -> Standings:
+    """Play a match of `games` between every two players. The other arguments are as for `match`.
+
+    Args:
+        players: Two or more, in a list or by name.
+        gauntlet: The first player meets each of the others, and they do not meet.
+        anchors: Known ratings by name, which set the scale.
+
+    >>> tournament(["random", "greedy", "minimax:depth=2"], games=10, seed=1).ratings[-1].name
+    'random'
+    """
+    if isinstance(players, str) or not isinstance(players, Iterable):
+        raise TypeError(f"players must be a list or a mapping, not {check.show(players)}")
+    if isinstance(players, Mapping):
+        entrants = enter((str(name), player) for name, player in players.items())
+    else:
+        entrants = enter((None, player) for player in players)
+    names = tuple(entrant.name for entrant in entrants)
+    if len(names) < 2:
+        raise ValueError(f"a tournament needs two players or more, not {len(names)}")
+    check.optional_callback("progress", progress)
+    fixed = _anchors(anchors, names)
+    pairings = [*combinations(range(len(names)), 2)]
+    if check.flag("gauntlet", gauntlet):
+        del pairings[len(names) - 1 :]
+    contest = Contest(
+        entrants,
+        pairings,
+        games=games,
+        rules=rules,
+        seed=seed,
+        time=time,
+        openings=openings,
+        workers=workers,
+        executor=executor,
+        move_timeout=move_timeout,
+        out=out,
+        stop=stop,
+    )
+    scorers = [Scorer((names[a], names[b])) for a, b in pairings]
+
+    def standings() -> Standings:
+        results = (scorer.result(contest.plan.seed) for scorer in scorers)
+        return Standings(names, {r.names: r for r in results}, fixed, contest.plan.seed)
+
+    with closing(contest.pairs(sprt=None)) as pairs:
+        for number, pair in enumerate(pairs):
+            scorers[number % len(scorers)].add(pair)
+            if progress is not None:
+                progress(standings())
+    return standings()
+
+
+def _anchors(anchors: Mapping[str, float] | None, names: tuple[str, ...]) -> dict[str, float]:
+    if not isinstance(anchors, Mapping | None):
+        raise TypeError(f"anchors must map names to ratings, not {check.show(anchors)}")
+    for name in anchors or ():
+        if name not in names:
+            raise ValueError(f"anchors has {check.show(name)}, but the players are {names}")
+    return {name: check.real("an anchor", elo, -1e5, 1e5) for name, elo in (anchors or {}).items()}

@@ -1,0 +1,92 @@
+"""The options and the output that `match` and `tournament` share."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import sys
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from nogo import Game, Rules
+from nogo._protocols.streams import private_stdout
+from nogo.cli._common import add_rules_options, rules_from
+
+if TYPE_CHECKING:
+    from nogo.arena import MatchResult
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_rules_options(parser)
+    add = parser.add_argument
+    add("--seed", type=int, help="chooses the openings and each game's seed")
+    add("--time", type=float, help="seconds a move, for players that can be told")
+    add("--openings", metavar="N|FILE", help="random moves to start with (default 4), or records")
+    add("--move-timeout", type=float, metavar="SECONDS", help="a player that takes longer loses")
+    add("--workers", type=int, default=1, help="processes to play in (default 1)")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    add("--out", metavar="DIR", help="keep the games here; the same command resumes")
+    add("--json", action="store_true", help="print the result as one JSON object")
+
+
+@contextmanager
+def arguments(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    """The keyword arguments for the arena. Meanwhile, what players print goes to stderr."""
+    names = ("seed", "time", "openings", "move_timeout", "workers", "out")
+    given = {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+    if given.get("openings", "").lstrip("-").isdecimal():
+        given["openings"] = int(given["openings"])
+    if (rules := rules_from(options)) != Rules():
+        given["rules"] = rules
+    with ExitStack() as stack:
+        stack.enter_context(private_stdout())
+        if options.scheduler is not None:
+            given["executor"] = stack.enter_context(_cluster(options.scheduler))
+        try:
+            yield given
+        except KeyboardInterrupt:
+            if options.out is not None:
+                print("Interrupted. The same command goes on from here.", file=sys.stderr)
+            raise
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError:
+        raise ModuleNotFoundError(
+            '--scheduler needs Dask: run `pip install ".[dask]"` in a clone of nogo'
+        ) from None
+    try:
+        client = Client(address, timeout=10)
+    except OSError:
+        raise ValueError(f"no Dask scheduler answers at {address}") from None
+    with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker: dask worker {address}", file=sys.stderr)
+        yield client.get_executor(pure=False)
+
+
+def report_forfeits(games: Iterable[Game]) -> None:
+    """The first that each player has, since a score alone would hide a broken bot."""
+    seen = set()
+    for game in games:
+        loser = game.white if game.winner is not None and game.winner.value > 0 else game.black
+        if game.comment is not None and loser not in seen:
+            seen.add(loser)
+            print(f"Game {game.info['RO']}: {game.comment}", file=sys.stderr)
+
+
+def interval_json(interval: tuple[float, float]) -> list[float | None]:
+    """JSON has no infinity."""
+    return [end if math.isfinite(end) else None for end in interval]
+
+
+def match_json(result: MatchResult) -> dict[str, Any]:
+    names = "names seed games wins losses draws forfeits opponent_forfeits pairs score "
+    names += "score_interval elo elo_interval seconds_per_move longest_move llr verdict"
+    fields = {name: getattr(result, name) for name in names.split()}
+    return fields | {"elo_interval": interval_json(result.elo_interval)}
