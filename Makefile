@@ -15,7 +15,7 @@ lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(NATIVE))
 	$(BIN)/mypy
-	$(BIN)/stubtest nogo
+	$(BIN)/stubtest nogo --mypy-config-file pyproject.toml
 
 # make bench ARGS='--hahanogo COMMAND'
 bench: .venv/built .venv/group-bench

@@ -36,6 +36,9 @@ setup(
             "language_level": 3,
             "auto_pickle": False,
             "autotestdict": False,
+            "binding": False,  # or `Board.pop(None)` would not check `self`
+            "embedsignature": True,
+            "embedsignature.format": "clinic",
             "cdivision": True,
             "wraparound": False,
             "boundscheck": CHECKED,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 # The example's rules need no NumPy, so these start quickly.
 EXAMPLE = runpy.run_path(str(Path(__file__).parent.parent / "examples/botzone_standalone.py"))
-KIND, FAULT = [*sys.argv[1:], None][:2]
+KIND, FAULT = [*sys.argv[1:], None, None][:2]
 COLUMNS = "ABCDEFGHJ"
 position = EXAMPLE["Position"]()
 
@@ -115,4 +115,5 @@ def by_lines():
     return None
 
 
-by_words() if KIND == "words" else by_lines()
+if __name__ == "__main__":
+    by_words() if KIND == "words" else by_lines()

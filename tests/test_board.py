@@ -247,3 +247,10 @@ def test_errors_pickle(error):
     other = pickle.loads(pickle.dumps(error))
     assert isinstance(other, nogo.NoGoError)
     assert (type(other), str(other), vars(other)) == (type(error), str(error), vars(error))
+
+
+@pytest.mark.parametrize("name", ["legal_moves", "winner", "pop", "copy", "is_legal", "push"])
+def test_a_method_called_on_something_else(name):
+    for arguments in ([None], ["E5", 0], [(0, 0)]):
+        with pytest.raises(TypeError):
+            getattr(Board, name)(*arguments)

@@ -37,6 +37,7 @@ def response(x, y):
     [
         (OPENING, response(0, 0)),
         ('\ufeff{"requests":[{"x":0,"y":0}],"responses":[],"data":"d"}\r\n', response(1, 0)),
+        (json.dumps(json.loads(OPENING, parse_int=float), indent=2), response(0, 0)),
         ("1\n-1 -1\n", "0 0"),
         ("\n2\r\n-1 -1\r\n0 0\r\n1 0\r\ndata\r\nglobal\r\n", "2 0"),
     ],

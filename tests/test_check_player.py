@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 
@@ -94,3 +95,8 @@ def test_a_searching_player_is_given_the_clock():
 def test_rules_with_no_move_cannot_pass():
     with pytest.raises(ValueError, match="no legal move"):
         check_player(first, rules=1)
+
+
+def test_an_exit_is_a_fault():
+    with pytest.raises(CheckFailure, match="raised SystemExit"):
+        check_player(lambda board: sys.exit(0), time=1)

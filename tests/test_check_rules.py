@@ -1,6 +1,7 @@
 import pickle
 import re
 import statistics
+import threading
 
 import implementations
 import numpy as np
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from implementations import RIGHT, WRONG, Flood, arguments
 
-from nogo import Board, Color, IllegalMoveError, Rules, reference
+from nogo import Board, Color, IllegalMoveError, Rules, StoppedError, reference
 from nogo.testing import CheckFailure, check_rules, strategies
 
 
@@ -166,3 +167,37 @@ def test_it_can_run_inside_a_hypothesis_test(seed):
 def test_bad_arguments(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         check_rules(**arguments(Flood) | options)
+
+
+def test_an_undo_may_return_its_move_but_another_value_is_the_state():
+    options = {"new": Board, "legal": Board.legal_moves, "rules": 3}
+    check_rules(**options, play=Board.push, undo=lambda board, point: board.pop())
+    failure = caught(**options, play=lambda board, point: board.push(point) or 7)
+    assert "play() returned 7, which was taken as the next state" in str(failure)
+
+
+def test_a_refusal_that_shows_only_later_is_named():
+    def play(state, point):
+        color, state[1] = state[1], state[1].other
+        state[0].push(point, color)
+
+    failure = caught(
+        new=lambda rules: [Board(rules), Color.BLACK],
+        play=play,
+        legal=lambda state: state[0].legal_moves(state[1]),
+        rejects=IllegalMoveError,
+    )
+    assert "play() refused changed the state" in str(failure)
+
+
+def test_state_shared_between_games_is_named():
+    shared = Board(3)
+    failure = caught(new=lambda rules: shared, play=Board.push, legal=Board.legal_moves, rules=3)
+    assert "games share state" in str(failure)
+
+
+def test_stop_and_progress():
+    stop, done = threading.Event(), []
+    with pytest.raises(StoppedError):
+        check_rules(**arguments(Flood), stop=stop, progress=lambda n: (done.append(n), stop.set()))
+    assert done == [1]

@@ -80,6 +80,27 @@ def test_convert(nogo, tmp_path):
     assert "AB[bb]" in nogo("convert", "-", "-", stdin=(tmp_path / "one.save").read_bytes())[1]
 
 
+def test_match(nogo, tmp_path):
+    (tmp_path / "bot.py").write_text("print('loading')\nbot = lambda board: 1 / 0")
+    status, out, err = nogo("match", "bot.py:bot", "random", "--games", "4", "--json")
+    result = json.loads(out)
+    assert (status, result["forfeits"], result["elo_interval"][0]) == (0, 4, None)
+    assert err.count("ZeroDivisionError") == 1
+    assert (
+        "H1 accepted" in nogo("match", "greedy", "random", "--sprt", "0,100", "--openings", "2")[1]
+    )
+
+
+def test_tournament(nogo):
+    out = nogo("tournament", "random", "greedy", "random", "--size", "7", "--seed", "1")[1]
+    assert out.splitlines()[1].split()[:2] == ["1", "greedy"]
+    result = json.loads(nogo("tournament", "minimax:depth=1", "--rungs", "2", "--json")[1])
+    assert (len(result["ratings"]), [match["games"] for match in result["matches"]]) == (
+        3,
+        [20, 20],
+    )
+
+
 def test_botzone(nogo):
     status, out, _ = nogo("botzone", "--player", "minimax:depth=1", stdin=b"1\r\n-1 -1\r\n")
     assert (status, Board().is_legal([*map(int, out.split())])) == (0, True)
@@ -140,6 +161,10 @@ def test_the_corpus_holds_the_references_answers(nogo):
         (["convert", "two.sgf", "out.pdf"], "the suffix must be"),
         (["gtp", "--player", "mcts:speed=3"], "no option 'speed'"),
         (["check", "./no-such-engine"], "cannot start the engine"),
+        (["match", "random", "nobody"], "'nobody' is not a player"),
+        (["match", "random", "random", "--sprt", "5"], "two or four numbers"),
+        (["match", "random", "random", "--out", "."], "holds other files"),
+        (["tournament", "random"], "two players or more"),
         (["demo", "--size", "99"], "at most 52"),
         (["demo", "--size", "big"], "not a size"),
         (["corpus", "--holes", "Z9"], "off the 9x9 board"),

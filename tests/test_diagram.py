@@ -26,6 +26,9 @@ ROWS = "X.O.\n.#..\n.XO."
         "# 4x3\n" + ROWS,
         "死活题\n" + ROWS,
         "No. 7\n" + ROWS,
+        "Ko\n" + ROWS,
+        "1. X . O .\n2. . # . .\n3. . X O .",
+        "----\n" + ROWS + "\n----",
         "```\n" + ROWS + "\n```",
         "  A B C D\n3 X . O . 3\n2 . # . . 2\n1 . X O . 1\n  A B C D",
         "A title\n abcd\n1X.O.\n2.#..\n3.XO.",
@@ -39,6 +42,17 @@ ROWS = "X.O.\n.#..\n.XO."
 def test_forms_that_people_type(text):
     board = Board.from_diagram(text)
     assert (board.diagram(), board.turn) == (ROWS, Color.BLACK)
+
+
+@pytest.mark.parametrize(
+    "line", ["White (O) to move", "O to move", "W to play", "To move: White", "Turn: W", "白先"]
+)
+def test_ways_to_give_the_turn(line):
+    assert Board.from_diagram(f"{line}\n{ROWS}").turn is Color.WHITE
+
+
+def test_a_title_that_names_an_earlier_move():
+    assert Board.from_diagram("After Black's move 1\nX..\n...").turn is Color.WHITE
 
 
 def test_a_row_of_letters_is_not_a_title():
@@ -61,6 +75,8 @@ def test_the_turn_comes_from_the_argument_the_text_or_the_stones():
         ("..Z\n...\n...", 1, 3, "unknown character 'Z'"),
         ("ZZ.\n...\n...", 1, 1, "unknown character 'Z'"),
         ("..Z.\n...\n...", 1, 3, "unknown character 'Z'"),
+        ("XZZ\n...\n...", 1, 2, "unknown character 'Z'"),
+        ("---\n.X.\n.O.", 1, 1, "not '-'"),
         ("0..\n...\n...", 1, 1, "unknown character '0'"),
         ("...\n...\nand so on", 3, 1, "unknown character 'a'"),
         ("4 ...\n2 ...\n1 ...", 2, 1, "numbered 2, where 3"),

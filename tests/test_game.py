@@ -86,3 +86,21 @@ def test_from_board():
     for details in ({"reason": "bored"}, {"reason": "no_moves"}, {"winner": "B"}, {"black": 1}):
         with pytest.raises((TypeError, ValueError), match=next(iter(details))):
             Game.from_board(board, **details)
+
+
+class Bookish(MCTSPlayer):
+    def choose_move(self, board):
+        return first(board)
+
+
+class Homemade:
+    def choose_move(self, board):
+        return self.search(board, 3)
+
+    def search(self, board, depth):
+        return first(board)
+
+
+@pytest.mark.parametrize("player", [Bookish(simulations=1), Homemade()])
+def test_search_is_used_only_where_it_speaks_for_choose_move(player):
+    assert play_game(player, first, stop=threading.Event()).moves == play_game(first, first).moves

@@ -214,11 +214,12 @@ def test_any_input_gets_framed_replies_and_the_engine_goes_on(script):
 
 
 NOISY = """
-import os, subprocess, sys
+import ctypes, os, subprocess, sys
 print("loading")
 def bot(board):
     print("python"), os.write(1, b"native\\n"), print("direct", file=sys.__stdout__)
     subprocess.run([sys.executable, "-c", "print('child')"])
+    ctypes.CDLL("ucrtbase" if os.name == "nt" else None).puts(b"c")
     return board.legal_moves()[0]
 if __name__ == "__main__":
     import nogo
@@ -233,4 +234,4 @@ def test_stray_output_goes_to_stderr(arguments, tmp_path, monkeypatch):
     command = [sys.executable, *arguments]
     done = subprocess.run(command, input=b"genmove b", capture_output=True, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, b"= A9\n\n")
-    assert {*done.stderr.split()} == {b"loading", b"python", b"native", b"direct", b"child"}
+    assert {*done.stderr.split()} == {b"loading", b"python", b"native", b"direct", b"child", b"c"}

@@ -6,7 +6,7 @@ import threading
 
 import psutil
 import pytest
-from helpers import NOGO, engine, eventually, first_legal, have_ended, random_board
+from helpers import NOGO, engine, eventually, first_legal, gtp, have_ended, random_board
 
 import nogo
 from nogo import Board, Color, EngineError, RandomPlayer, Rules, play_game
@@ -49,6 +49,20 @@ def test_our_own_engine_takes_any_rules():
             player.send("dance")
         with pytest.raises(ValueError, match="one line"):
             player.send("name\nquit")
+
+
+def test_raw_commands_and_old_limits_do_not_linger():
+    with GTPPlayer([*NOGO, "gtp", "--player", "minimax:depth=3"]) as player:
+        board = random_board(Rules(9), 2, left=20)
+        assert player.search(board, time=0).move != nogo.Minimax(depth=3).choose_move(board)
+        assert player.choose_move(board) == nogo.Minimax(depth=3).choose_move(board)
+        player.send("boardsize 5")
+        assert player.choose_move(board) == nogo.Minimax(depth=3).choose_move(board)
+
+
+def test_an_engine_can_be_served_under_a_clock():
+    with GTPPlayer(engine("course")) as player:
+        assert gtp(player, "timelimit 0\ngenmove b")[1] == "= A9"
 
 
 def test_a_talkative_engine_is_not_blocked():

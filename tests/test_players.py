@@ -187,3 +187,11 @@ def test_a_closed_player_can_be_used_again(searcher):
     with contextlib.closing(searcher()) as player:
         player.search(Board(4))
     assert player.search(Board(4)).nodes > 0
+
+
+def test_settings_are_attributes():
+    player = MCTSPlayer(simulations=10)
+    player.simulations *= 2
+    with pytest.raises(ValueError, match="threads"):
+        player.threads = 0
+    assert (player.search(Board()).nodes, player.threads) == (20, 1)

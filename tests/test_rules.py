@@ -79,3 +79,8 @@ def test_symmetries_do_what_their_names_say(symmetry, expected):
 def test_bad_rules(arguments, error, message):
     with pytest.raises(error, match=message):
         Rules(**arguments)
+
+
+def test_a_bare_pair_is_not_two_holes():
+    with pytest.raises(TypeError, match=r"write \[\(4, 4\)\]"):
+        Rules(9, holes=(4, 4))

@@ -114,6 +114,7 @@ def test_set_up(text, rows, turn):
         ("白中盘胜", Color.WHITE, "resign"),
         ("0", None, "draw"),
         ("Void", None, None),
+        ("黑方认输对手获胜", None, None),
     ],
 )
 def test_results_keep_their_wording(result, winner, reason):
@@ -164,6 +165,17 @@ def test_encodings(name, encoding, declared):
     assert (game.black, game.move_comments, game.moves) == (name, {1: name}, THREE)
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("肖平", "gbk"), ("Иван", "utf-8"), ("Lǎo", "utf-8")]
+)
+def test_names_that_are_valid_in_both_gbk_and_utf8(name, encoding):
+    assert loads(f"(;PB[{name}])".encode(encoding)).black == name
+
+
+def test_a_stray_byte_does_not_spoil_utf8():
+    assert loads("(;CA[UTF-8]PB[José]PW[Müller]C[".encode() + b"\x93hi\x94])").white == "Müller"
+
+
 def test_an_editor_changed_the_encoding_but_not_the_declaration():
     assert loads("(;CA[GBK]PB[柯洁])".encode()).black == "柯洁"
 
@@ -193,9 +205,14 @@ def test_joined_files_keep_their_own_encodings():
         ("(;SZ[9]\n;B[aa];W[b", "line 2, column 9: the game is cut off after move 1"),
         ("(;SZ[9];B[aa](;W[bb])", "cut off after move 2"),
         ("(;SZ[9];B[aa]\n(;FF[4];B[bb])", "cut off"),
-        ("(;SZ[9];B[aa])(", "cut off before move 1"),
+        ("(;SZ[9];B[aa])(", "cut off at the start of a game"),
         ("(;SZ[9];B[aa]!;W[bb])", "column 14: after move 1, '!;W"),
-        ("(;SZ[9]PB[a[1]x];B[aa])", "has no value|is not SGF"),
+        ("(;SZ[9]PB[a[1]x];B[aa])", "is in lower case"),
+        ("(;SZ[9];B[aa];w[bb])", "after move 1, a word is in lower case"),
+        ("(;SZ[9];B[aa](;W[bb]);B[cc])", "goes on after a variation"),
+        ("(;SZ[9];B[aa]C[C:\\];W[bb];B[cc])", "move 2 is inside the text"),
+        (("(;SZ[9])" * 50).encode() + "(;)".encode("utf-16"), "are mixed"),
+        (("(;SZ[9])" * 50).encode("utf-16") + b"(;SZ[9])", "are mixed"),
         ("(;SZ[9];B[aa]);W[bb])", "column 15: this move is outside any game"),
         ("(;SZ[9];B[aa];AB[bb];W[cc])", "after move 1, AB changes the stones"),
         ("(;SZ[9];B[aa];PL[B])", "two turns in a row"),

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from nogo import Board, load_player
+from nogo.specs import is_spec
 
 BOT = """
 from __future__ import annotations
@@ -82,6 +83,20 @@ def test_engines(spec, words):
 )
 def test_a_users_code(spec, move):
     assert pickle.loads(pickle.dumps(load_player(spec))).choose_move(Board()) == move
+
+
+def test_two_versions_of_a_bot_keep_their_own_helpers(tmp_path):
+    for move in ("A1", "B2"):
+        (tmp_path / move).mkdir()
+        (tmp_path / move / "bot.py").write_text("import aid\nbot = lambda board: aid.MOVE")
+        (tmp_path / move / "aid.py").write_text(f"MOVE = {move!r}")
+    players = [load_player(f"{move}/bot.py:bot") for move in ("A1", "B2", "A1")]
+    assert [player.choose_move(Board()) for player in players] == ["A1", "B2", "A1"]
+
+
+def test_a_command_line_that_ends_in_a_spec_is_not_one():
+    assert is_spec("my bots, 2/bot.py:Bot")
+    assert not is_spec("nogo gtp --player broken.py:bot")
 
 
 def test_optional_methods_show_through_and_state_is_not_shared():

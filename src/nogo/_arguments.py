@@ -51,9 +51,9 @@ def real(name: str, value: Any, least: float = -math.inf, most: float = math.inf
     if math.isnan(number):
         raise ValueError(f"{name} must be a number, not NaN")
     if number < least:
-        raise ValueError(f"{name} must be at least {least:g}, not {number:g}")
+        raise ValueError(f"{name} must be at least {least:g}, not {number:.12g}")
     if number > most:
-        raise ValueError(f"{name} must be at most {most:g}, not {number:g}")
+        raise ValueError(f"{name} must be at most {most:g}, not {number:.12g}")
     return number
 
 

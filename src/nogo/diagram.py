@@ -27,10 +27,18 @@ _HOLE = "#"
 _VALUES = dict.fromkeys("XxBb●", 1) | dict.fromkeys("OoWw○◯", -1) | dict.fromkeys(_EMPTY + _HOLE, 0)
 _BAN = "centre opening forbidden"
 
-_TURN = re.compile(r"(black|white)(?:\s+to\s+(?:move|play)|['’]s\s+(?:move|turn))", re.IGNORECASE)
+_SIDE = r"(black|white|[XOBW●○])"
+_TURN = re.compile(
+    rf"(?<!\w){_SIDE}(?:\s*\(.\))?(?:\s+to\s+(?:move|play)|['’]s\s+turn)"
+    rf"|(?<!after )(black|white)['’]s\s+move(?!\s*[0-9])"
+    rf"|(?:to\s+(?:move|play)|turn|next)\s*[:=]\s*{_SIDE}(?!\w)"
+    r"|([黑白])[方棋]?[先走下行]|[轮輪]到([黑白])",
+    re.IGNORECASE,
+)
 _BANNED = re.compile(r"cent(?:re|er)\s+opening\s+forbidden", re.IGNORECASE)
 _RULE_LINE = re.compile(r"[+|]?[-=_─][-=_─+|]*|```\w*")
 _LEADING_NUMBER = re.compile(r"\|?([0-9]{1,3})[:)]?")
+_DOTTED_NUMBER = re.compile(r"^(\s*[0-9]{1,3})\.(?=\s+\S)")
 _TRAILING_NUMBER = re.compile(r"([0-9]{1,3})\|?$")
 
 
@@ -104,18 +112,26 @@ def parse(text: str) -> Diagram:
     if len(text) > MAX_LENGTH:
         raise FormatError(f"a diagram has at most {MAX_LENGTH:,} characters, not {len(text):,}")
 
-    turn, banned, lines, remarks = None, False, [], []
-    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+    turn, banned, lines, remarks, frame = None, False, [], [], []
+    raws = re.split(r"\r\n|\r|\n", text)
+    # In "1. X . .", the first dot is the label's, if every numbered line has one.
+    dotted = [_DOTTED_NUMBER.match(raw) for raw in raws if re.match(r"\s*[0-9]+[^0-9]*$", raw)]
+    if dotted and all(dotted) and _has_label_dots(raws):
+        raws = [_DOTTED_NUMBER.sub(r"\1:", raw) for raw in raws]
+    for number, raw in enumerate(raws, 1):
         said, ban = _TURN.search(raw), _BANNED.search(raw)
         if said:
-            if turn not in (None, Color[said[1].upper()]):
+            side = Color.BLACK if "".join(said.groups(""))[0] in "BbXx●黑" else Color.WHITE
+            if turn not in (None, side):
                 raise FormatError("an earlier line gives the other side the turn", number)
-            turn = Color[said[1].upper()]
+            turn = side
         banned |= ban is not None
         line = _squeeze(number, raw)
         if said or ban:
             remarks.append((number, raw))
-        elif line.text and not _RULE_LINE.fullmatch(line.text):
+        elif _RULE_LINE.fullmatch(line.text):
+            frame.append(line)
+        elif line.text:
             lines.append(line)
 
     headers = [line for line in lines if _header_width(line)]
@@ -126,6 +142,7 @@ def parse(text: str) -> Diagram:
     if not grid:
         raise FormatError("there is no board here: a diagram has rows of X, O and .")
     _check_grid(grid, headers)
+    _check_frame(frame, grid)
     for number, raw in remarks:
         _check_remark(number, raw, len(grid[0].text))
 
@@ -136,6 +153,22 @@ def parse(text: str) -> Diagram:
         raise FormatError(f"no such board: {error}") from None
     stones = np.array([[_VALUES[symbol] for symbol in row.text] for row in grid], np.int8)
     return Diagram(rules, stones, turn)
+
+
+def _has_label_dots(raws: list[str]) -> bool:
+    """Unless the column labels count the dot as a point."""
+    widths = {_header_width(_squeeze(0, raw)) for raw in raws}
+    rows = [
+        _squeeze(0, raw).text.lstrip(string.digits) for raw in raws if _DOTTED_NUMBER.match(raw)
+    ]
+    return len(rows[0]) not in widths
+
+
+def _check_frame(frame: list[_Line], grid: list[_Line]) -> None:
+    """Dashes as wide as a row may be meant as empty points, unless they close both ends."""
+    wide = [line for line in frame if line.text == "-" * len(grid[0].text)]
+    if wide and not (wide[0].number < grid[0].number and wide[-1].number > grid[-1].number):
+        raise FormatError("an empty point is '.', not '-'", wide[0].number, wide[0].columns[0])
 
 
 def _squeeze(number: int, raw: str) -> _Line:
@@ -180,10 +213,12 @@ def _is_title(line: _Line, rest: list[_Line]) -> bool:
     empty = sum(symbol in _EMPTY for symbol in symbols)
     if len(symbols) == sum(symbol in _VALUES for symbol in rest[0].text):
         # As long as a row, so it must hold nothing that is usual in one. A capital may start it.
-        return words >= 2 and not empty and not set(symbols[1:]) & set("XO●○")
+        is_word = not set(symbols[1:]) & set("XO●○") and not (points and symbols.isupper())
+        return words >= 2 and not empty and is_word
     if re.search(r"[0-9][xX×][0-9]", line.text) or re.fullmatch(r"(?:#|No\.?)[0-9]+", line.text):
         return True
-    return not points or (words >= 2 and words > empty)
+    is_short = 2 * len(symbols) <= len(rest[0].text) and words and symbols[0].isalpha()
+    return not points or bool(is_short) or (words >= 2 and words > empty)
 
 
 def _strip_labels(lines: list[_Line]) -> list[_Line]:

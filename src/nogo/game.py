@@ -14,7 +14,7 @@ from nogo.board import Board
 from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign, StoppedError
 from nogo.primitives import BoardLike, Color, MoveLike, Point
 from nogo.rules import Rules
-from nogo.search import PlayerLike, move_function, player_name
+from nogo.search import PlayerLike, move_function, player_name, search_function
 
 __all__ = ["Game", "Reason", "play_game"]
 
@@ -250,8 +250,8 @@ def play_game(
 
 def _chooser(player: PlayerLike, stop: Event | None) -> Callable[[Any], MoveLike]:
     choose = move_function(player)
-    if stop is not None and hasattr(player, "search"):
-        return lambda board: player.search(board, time=None, stop=stop).move
+    if stop is not None and (search := search_function(player)):
+        return lambda board: search(board, time=None, stop=stop).move
     return choose
 
 

@@ -51,6 +51,8 @@ class Rules:
             )
         if isinstance(holes, str | bytes | Point) or not isinstance(holes, Iterable):
             raise TypeError(f"holes must be a collection of points, not {show(holes)}")
+        if type(holes) is tuple and len(holes) == 2 and all(type(n) is int for n in holes):
+            raise TypeError(f"holes must be a collection of points: for one, write [{holes}]")
         fields = vars(self)
         if fields:
             raise TypeError("Rules are frozen: make new ones")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
@@ -9,7 +10,15 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 from nogo._arguments import show
 from nogo.primitives import Color, MoveLike, Point
 
-__all__ = ["Candidate", "Player", "PlayerLike", "SearchResult", "move_function", "player_name"]
+__all__ = [
+    "Candidate",
+    "Player",
+    "PlayerLike",
+    "SearchResult",
+    "move_function",
+    "player_name",
+    "search_function",
+]
 
 
 @runtime_checkable
@@ -38,6 +47,24 @@ def move_function(player: PlayerLike) -> Callable[[Any], MoveLike]:
     if not callable(function):
         raise TypeError(f"a player has choose_move or is a function, unlike {show(player)}")
     return function
+
+
+def search_function(player: object) -> Callable[..., SearchResult] | None:
+    """A player's `search(board, *, time, stop)`, if that speaks for its `choose_move`."""
+    search: Callable[..., SearchResult] | None = getattr(player, "search", None)
+    if not callable(search):
+        return None
+    try:
+        inspect.signature(search).bind(None, time=None, stop=None)
+    except (TypeError, ValueError):
+        return None  # a helper of the same name
+
+    def is_built_in(method: object) -> bool:
+        return str(getattr(method, "__module__", "")).startswith("nogo.")
+
+    # A subclass that adds an opening book to a built-in player must not be passed over.
+    passed_over = is_built_in(search) and not is_built_in(getattr(player, "choose_move", search))
+    return None if passed_over else search
 
 
 def player_name(player: object) -> str:

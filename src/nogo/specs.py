@@ -10,8 +10,10 @@ import itertools
 import os
 import re
 import sys
+import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ from nogo.botzone import BotzonePlayer
 from nogo.gtp import GTPPlayer
 from nogo.players import GreedyPlayer, MCTSPlayer, Minimax, RandomPlayer
 from nogo.primitives import MoveLike
-from nogo.search import Player, move_function
+from nogo.search import Player, move_function, search_function
 
 __all__ = ["is_spec", "load_player"]
 
@@ -42,6 +44,9 @@ _FORMS = (
 )
 
 _module_numbers = itertools.count()
+# The modules that bots have imported from their own folders.
+_neighbors: dict[str, Path] = {}
+_import_lock = threading.RLock()
 
 
 def load_player(spec: str) -> Player:
@@ -69,9 +74,12 @@ def load_player(spec: str) -> Player:
 
 
 def is_spec(text: str) -> bool:
-    """Whether a text has the form of a spec."""
+    """Whether a text has the form of a spec, and not of a command line that ends in one."""
     kind = text.strip().partition(":")[0].lower()
-    return kind in _ENGINES or kind in _BUILT_IN or bool(_REFERENCE.fullmatch(text.strip()))
+    if kind in _ENGINES or kind in _BUILT_IN:
+        return True
+    match = _REFERENCE.fullmatch(text.strip())
+    return match is not None and (" " not in match[0] or Path(match["file"]).is_file())
 
 
 def source_of(player: object) -> Path | None:
@@ -180,7 +188,7 @@ class _Loaded(_Reference):
     __call__ = choose_move
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name.startswith("_") or (name == "search" and not search_function(self._target)):
             raise AttributeError(name)
         return getattr(self._target, name)
 
@@ -197,6 +205,30 @@ def _import_file(path: Path) -> Any:
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    _search_in(path.parent)
-    loader.exec_module(module)
+    with _neighbors_first(path.parent):
+        loader.exec_module(module)
     return module
+
+
+@contextmanager
+def _neighbors_first(folder: Path) -> Iterator[None]:
+    """Two versions of a bot, in two folders, must each import its own helpers."""
+
+    def is_here(name: str) -> bool:
+        top = name.partition(".")[0]
+        return importlib.machinery.PathFinder.find_spec(top, [str(folder)]) is not None
+
+    with _import_lock:
+        importlib.invalidate_caches()
+        for name in [name for name, home in _neighbors.items() if home != folder and is_here(name)]:
+            del _neighbors[name]
+            sys.modules.pop(name, None)
+        before = {*sys.modules}
+        sys.path.insert(0, str(folder))
+        try:
+            yield
+        finally:
+            if str(folder) in sys.path:
+                sys.path.remove(str(folder))
+            _search_in(folder)
+            _neighbors.update((name, folder) for name in {*sys.modules} - before if is_here(name))

@@ -7,13 +7,13 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import Any
 
 from nogo._arguments import show
+from nogo._protocols.player import EnginePlayer
 from nogo.board import Board
 from nogo.errors import IllegalMoveError
 from nogo.primitives import Point
-from nogo.search import PlayerLike, move_function
+from nogo.search import PlayerLike, move_function, search_function
 
 # What a move costs outside the search, on the controller's clock.
 _LAG = 0.015
@@ -75,12 +75,23 @@ def process_age() -> float:
 
 def timed_move(player: PlayerLike, board: Board, seconds: float | None) -> Point:
     """The player's move, checked. One with `search` gets `seconds`, or its own time if less."""
-    if seconds is None or not hasattr(player, "search"):
+    if seconds is None or (search := search_function(player)) is None:
         move = move_function(player)(board.copy())
+    elif board.count_legal() == 1:
+        move = board.legal_moves()[0]
     else:
         own = getattr(player, "time", None)
-        seconds = min(seconds, own) if isinstance(own, int | float) else seconds
-        move = _search(player, board.copy(), 0 if board.count_legal() == 1 else max(seconds, 0))
+        seconds = max(min(seconds, own) if isinstance(own, int | float) else seconds, 0)
+        # `stop` is set too, for a player that looks at nothing else. It would end an engine.
+        stop = threading.Event()
+        timer = threading.Timer(min(seconds + 0.002, threading.TIMEOUT_MAX), stop.set)
+        timer.daemon = True
+        if not isinstance(player, EnginePlayer):
+            timer.start()
+        try:
+            move = search(board.copy(), time=seconds, stop=stop).move
+        finally:
+            timer.cancel()
     after = board.copy()
     try:
         after.push(move)
@@ -89,16 +100,3 @@ def timed_move(player: PlayerLike, board: Board, seconds: float | None) -> Point
     except (TypeError, ValueError):
         raise ValueError(f"the player returned {show(move)}, which is not a move") from None
     return after.pop()
-
-
-def _search(player: Any, board: Board, seconds: float) -> Any:
-    # `stop` is set too, for a player that looks at nothing else.
-    stop = threading.Event()
-    timer = threading.Timer(min(seconds + 0.002, threading.TIMEOUT_MAX), stop.set)
-    timer.daemon = True
-    timer.start()
-    try:
-        result = player.search(board, time=seconds, stop=stop)
-    finally:
-        timer.cancel()
-    return getattr(result, "move", result)

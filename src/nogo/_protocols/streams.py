@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import io
 import os
 import sys
@@ -35,11 +36,17 @@ def private_stdout() -> Iterator[IO[Any]]:
             stack.callback(os.dup2, stream.fileno(), 1)
             os.dup2(2, 1)
             stack.callback(original.flush)
+            stack.callback(_flush_c_streams)
             original.flush()
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))
         _taken.append(stream)
         stack.callback(_taken.clear)
         yield stream
+
+
+def _flush_c_streams() -> None:
+    with contextlib.suppress(OSError, AttributeError):
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
 
 
 def _close_quietly(stream: IO[Any]) -> None:

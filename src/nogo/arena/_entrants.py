@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import pickle
 import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-import cloudpickle
-
+from nogo._pickling import for_worker
 from nogo._protocols.player import EnginePlayer
 from nogo.errors import EngineError
 from nogo.search import PlayerLike, move_function, player_name
@@ -27,20 +27,14 @@ class Entrant(NamedTuple):
     is_ours: bool  # made here, and so closed here
 
     def pickled(self) -> bytes:
-        try:
-            data: bytes = cloudpickle.dumps(self.player)
-        except Exception as error:
-            raise TypeError(
-                f"{self.name} must pickle to play in another process, but cannot: {error}"
-            ) from error
-        return data
+        return for_worker(self.name, self.player)
 
     def identity(self) -> str:
         """What tells this player from another, or from an edited one, in a later run."""
         player = self.player
         if (source := source_of(player)) is not None:
             return f"{source.name}:{player.__name__} {_digest(source.read_bytes())}"
-        if inspect.isroutine(player) or type(player).__repr__ is object.__repr__:
+        if inspect.isroutine(player) or _has_plain_repr(player):
             code = player if inspect.isroutine(player) else type(player)
             return f"{code.__qualname__} {_digest(_text_of(code).encode(errors='replace'))}"
         return re.sub(r" at 0x[0-9A-Fa-f]+", "", repr(player))
@@ -66,9 +60,13 @@ def enter(entries: Iterable[tuple[str | None, Entry]]) -> list[Entrant]:
         entrant = Entrant(next(o for o in options if o not in taken), player, player is not entry)
         # One object on both sides would share its tree and its random stream.
         if hasattr(player, "new_game") and any(other.player is player for other in entrants):
-            entrant = Entrant(entrant.name, cloudpickle.loads(entrant.pickled()), True)
+            entrant = Entrant(entrant.name, pickle.loads(entrant.pickled()), True)
         entrants.append(entrant)
     return entrants
+
+
+def _has_plain_repr(player: object) -> bool:
+    return not any("__repr__" in vars(kind) for kind in type(player).__mro__[:-1])
 
 
 def _name(player: object) -> str:

@@ -95,17 +95,18 @@ class Folder:
         size, seen = 0, set()
         for place, line in enumerate(self._log, 1):
             try:
-                number, black, white = _read_line(line, games) if line.strip() else (None,) * 3
-            except (ValueError, TypeError, KeyError, RecursionError) as error:
+                entries = [_read_line(line, games)] if line.strip() else []
+            except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
                 if line.endswith(b"\n"):
                     where = f"{self._results_file}: line {place}"
                     raise FormatError(f"{where} is damaged: {error}") from None
                 self._log.truncate(size)
                 return
             size += len(line)
-            if number is not None and number not in seen:
-                seen.add(number)
-                yield Outcome(number, records.load(self._game_file(number)), black, white)
+            for number, black, white in entries:
+                if number not in seen:
+                    seen.add(number)
+                    yield Outcome(number, records.load(self._game_file(number)), black, white)
             if not line.endswith(b"\n"):
                 self._log.write(b"\n")
                 return
@@ -136,7 +137,7 @@ class Folder:
         self._log.close()
 
 
-def _read_line(line: bytes, games: int) -> tuple[Any, Any, Any]:
+def _read_line(line: bytes, games: int) -> tuple[int, Timing, Timing]:
     record = json.loads(line)
     if type(record["game"]) is not int or not 1 <= record["game"] <= games:
         raise ValueError(f"there is no game {show(record['game'])}")

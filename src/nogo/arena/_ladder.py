@@ -24,10 +24,9 @@ def _mcts(simulations: int, elo: float) -> Rung:
 #: Weakest first. Each is limited by work and not by time, so it plays alike on any machine.
 LADDER = (
     Rung("random", "random", 0),
-    _mcts(8, 0),
-    Rung("greedy", "greedy", 0),
-    _mcts(64, 0),
-    _mcts(256, 0),
+    Rung("greedy", "greedy", 560),
+    _mcts(64, 750),
+    _mcts(256, 1150),
     _mcts(1024, 0),
     _mcts(4096, 0),
     _mcts(16384, 0),

@@ -105,7 +105,7 @@ class MatchResult:
     def __str__(self) -> str:
         (least, most), (low, high) = self.score_interval, self.elo_interval
         lines = [
-            f"{' against '.join(self.names)}: {self.tally} in {self.games} games (seed {self.seed})",
+            f"{' against '.join(self.names)}: {self.tally} in {self.games} games, seed {self.seed}",
             f"Score {self.score:.1%} ({least:.1%} to {most:.1%}), "
             f"Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f}), with 95% intervals",
         ]
@@ -197,7 +197,7 @@ def match(
         b: Its opponent.
         games: Rounded up to whole pairs. With `sprt`, the most to play.
         rules: Given openings bring their own, if this is left out.
-        seed: Chooses the openings, and each game's seed for `new_game`, `random` and `numpy.random`.
+        seed: Chooses the openings, and a game's seed for `new_game`, `random` and `numpy.random`.
         time: Seconds a move, for the players that have `search`.
         openings: A number of random moves, by default 4 and fewer on small boards. Or positions to
             take in turn: boards, games, lists of moves, or a file of records.

@@ -78,7 +78,7 @@ def _random_opening(rules: Rules, length: int, seed: int) -> Board:
 
 
 def read_openings(openings: Any, rules: Rules | int) -> tuple[Rules, int | tuple[Game, ...]]:
-    """The rules and the openings. Given positions bring their own rules, in place of the default."""
+    """The rules and the openings. Given positions bring their rules, in place of the default."""
     is_default = rules is DEFAULT_RULES
     rules = Board(rules).rules
     if isinstance(openings, str | os.PathLike):

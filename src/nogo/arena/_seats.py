@@ -19,7 +19,7 @@ from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, R
 from nogo.game import Reason
 from nogo.gtp import GTPPlayer
 from nogo.primitives import Point
-from nogo.search import move_function
+from nogo.search import move_function, search_function
 
 # On top of the limit on a move, for `new_game`.
 _NEW_GAME_SECONDS = 5
@@ -38,8 +38,8 @@ class Seat:
     def __init__(self, player: Any, time: float | None, stop: Event | None, closes: bool) -> None:
         self._player, self._closes = player, closes
         self._choose = move_function(player)
-        if time is not None and hasattr(player, "search"):
-            self._choose = lambda board: player.search(board, time=time, stop=stop).move
+        if time is not None and (search := search_function(player)):
+            self._choose = lambda board: search(board, time=time, stop=stop).move
 
     def prepare(self) -> Loss | None:
         """An engine starts off the clock."""

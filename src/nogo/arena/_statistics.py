@@ -40,8 +40,11 @@ def score_interval(pairs: Pairs) -> tuple[float, float]:
         return 0.0, 1.0
     mean = mean_score(pairs)
 
+    # The first term of Student's correction, without which ten pairs would cover only 90%.
+    limit = Z_95**2 * (1 + (Z_95**2 + 1) / (2 * sum(pairs)))
+
     def is_plausible(score: float) -> bool:
-        return 2 * _surprise(pairs, score) < Z_95**2
+        return 2 * _surprise(pairs, score) < limit
 
     low, high = (mean if mean == end else _edge(is_plausible, mean, end) for end in (0.0, 1.0))
     return low, high

@@ -89,7 +89,9 @@ class BotzonePlayer(EnginePlayer):
         for interaction in [self.interaction] if self.interaction else ("json", "simple"):
             try:
                 answer = self._turn(moves, interaction == "json", stop)
-            except Hang:
+            except Hang as error:
+                if self.interaction is None:
+                    error.add_note("If it speaks only the simple interaction, say so: interaction=")
                 raise
             except EngineError as error:
                 errors.append(str(error))

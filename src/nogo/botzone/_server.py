@@ -57,7 +57,7 @@ def serve(
         limit = _SECONDS_KEPT_RUNNING if check.flag("keep_running", keep_running) else _SECONDS
     start_up = process_age() if input is None else 0.0
     with engine_streams(input, output) as streams:
-        turns = _Turns(streams)
+        turns = _Turns(streams, not keep_running)
         while True:
             try:
                 board = turns.read()
@@ -89,7 +89,8 @@ def _choose(player: PlayerLike, board: Board, seconds: float) -> tuple[int, int]
 class _Turns:
     """Requests as boards, and moves as responses."""
 
-    def __init__(self, streams: Streams) -> None:
+    def __init__(self, streams: Streams, is_single: bool) -> None:
+        self._is_single = is_single
         self.arrival = 0.0
         self._streams = streams
         self._is_json = True
@@ -109,6 +110,12 @@ class _Turns:
 
     def _json(self, line: str) -> Board:
         self._is_json = True
+        # The judge sends one line, but a person who tries the bot may indent a request.
+        while self._is_single and line.count("{") > line.count("}") and _is_cut_short(line):
+            more = self._streams.read()
+            if more is None:
+                break
+            line += f"\n{more.strip()}"
         value, end = decode(line)
         if end < len(line):
             raise FormatError("there is more after the JSON object", 1, end + 1)
@@ -151,6 +158,15 @@ class _Turns:
             self._streams.write(json.dumps(reply) + "\n")
         else:
             self._streams.write(f"{move[0]} {move[1]}\n" + (f"{debug}\n" if debug else ""))
+
+
+def _is_cut_short(text: str) -> bool:
+    """Whether this JSON is right so far, and may go on."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return getattr(error, "pos", 0) == len(text) and text.count("\n") < 1000
+    return False
 
 
 def _position(pairs: list[tuple[int, int]], *, whole: bool = True) -> Board:

@@ -49,7 +49,7 @@ class Connection:
         self.timeout = timeout
         self._rules: Rules | None = None
         self._moves: list[tuple[Color, Point]] | None = None
-        self._seconds: float | None = None
+        self.seconds: float | None = None  # a move, as last told
         self._greeted = False
         try:
             self.ask("protocol_version")
@@ -94,11 +94,11 @@ class Connection:
             raise self.process.failure(f"refused {command!r}: {show(reply.text)}")
 
     def forget(self) -> None:
-        """The next position is set up from the start."""
-        self._moves = None
+        """The next position is set up from the start, the rules included."""
+        self._rules = self._moves = None
 
     def clear(self, rules: Rules) -> None:
-        self.forget()
+        self._moves = None
         if rules != self._rules:
             self._rules = None
             self._set_rules(rules)
@@ -150,7 +150,7 @@ class Connection:
     def generate(self, board: Board, seconds: float | None) -> Point:
         """The engine's move in a position, or `Resign`."""
         self.set_position(board)
-        if seconds is not None and seconds != self._seconds and math.isfinite(seconds):
+        if seconds is not None and seconds != self.seconds and math.isfinite(seconds):
             self._set_time(seconds)
         command = f"genmove {board.turn.name[0].lower()}"
         # An engine may place a stone and then resign, so its board is known only after a move.
@@ -174,7 +174,9 @@ class Connection:
             self.require(f"timelimit {seconds if 'nogo-rules' in self.commands else whole}")
         elif "time_settings" in self.commands:
             self.require(f"time_settings 0 {whole} 1")
-        self._seconds = seconds
+        else:
+            return
+        self.seconds = seconds
 
     def close(self, *, polite: bool) -> None:
         if polite and self.process.running:

@@ -60,6 +60,8 @@ class GTPPlayer(EnginePlayer):
         return self._connection
 
     def _move(self, board: Board, time: float | None, stop: Event | None) -> Point:
+        if time is None and self._connection is not None and self._connection.seconds is not None:
+            self._end(polite=True)  # no command gives an engine its own time back
         return self._connect(stop).generate(board, time)
 
     def _end(self, *, polite: bool) -> None:

@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from nogo import _arguments as check
 from nogo.board import Board
@@ -57,19 +57,36 @@ def check_evaluation(evaluate: Any, built_in: str) -> None:
 class SearchingPlayer:
     """A player whose native state serves one call at a time and stays out of pickles.
 
-    `_settings` holds the constructor's arguments, checked. `_native` is made on first use.
+    `_settings` holds the constructor's arguments, checked. Each is an attribute too, and setting
+    one starts the player afresh. `_native` is made on first use.
     """
+
+    time: float | None
+    max_memory_mb: float
 
     def __init__(self, **settings: Any) -> None:
         self._settings = settings
         self._native: Any = None
         self._lock = threading.Lock()
 
-    @property
-    def time(self) -> float | None:
-        """The seconds a move that the player was made with. A game clock never raises them."""
-        seconds: float | None = self._settings["time"]
-        return seconds
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in vars(self).get("_settings", ()):
+                raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+            return self._settings[name]
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if name not in vars(self).get("_settings", ()):
+                return super().__setattr__(name, value)
+            fresh = self._built_in()(**{**self._settings, name: value})
+            with self._exclusive():
+                vars(self).update(vars(fresh), _lock=self._lock)
+            return None
+
+    @classmethod
+    def _built_in(cls) -> type:
+        return next(kind for kind in cls.__mro__ if SearchingPlayer in kind.__bases__)
 
     @contextmanager
     def _exclusive(self) -> Iterator[None]:
@@ -107,6 +124,5 @@ class SearchingPlayer:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Through the constructor, so that a damaged pickle meets its checks.
-        built_in = next(cls for cls in type(self).__mro__ if SearchingPlayer in cls.__bases__)
-        built_in.__init__(self, **state["_settings"])  # type: ignore[misc]
+        self._built_in().__init__(self, **state["_settings"])  # type: ignore[misc]
         vars(self).update(state, _settings=self._settings)

@@ -45,6 +45,10 @@ class MCTSPlayer(_base.SearchingPlayer):
     ('B1', Color.BLACK)
     """
 
+    simulations: int | None
+    threads: int
+    exploration: float | None
+    rave: bool
     _native: Search | None
 
     def __init__(

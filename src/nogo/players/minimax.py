@@ -44,6 +44,8 @@ class Minimax(_base.SearchingPlayer):
     Color.BLACK
     """
 
+    depth: int | None
+    beam: int | None
     _native: Table | None
 
     def __init__(

@@ -118,6 +118,8 @@ def _read(data: bytes, is_utf8: bool, turn: Color | None) -> list[Game]:
         return _botzone.read(data.decode(errors="replace"))
     if is_sgf:
         return _sgf_reader.read(data if is_utf8 else _sgf_encoding.to_utf8(data), turn)
+    if b'"requests"' in data:
+        raise FormatError("Botzone JSON must stand alone, with no text before its '{'")
     if len(data) > 4 * diagram.MAX_LENGTH:
         raise FormatError("this is not SGF, a .save or Botzone JSON, and too large for a diagram")
     return [Game.from_board(Board.from_diagram(diagram.decode(data), turn))]

@@ -49,9 +49,11 @@ def decode(text: str, position: int = 0) -> tuple[Any, int]:
 
 
 def pair_of(value: Any, place: str) -> tuple[int, int]:
-    if not isinstance(value, dict) or not all(type(value.get(key)) is int for key in "xy"):
+    x, y = (value.get(key) if isinstance(value, dict) else None for key in "xy")
+    x, y = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (x, y))
+    if type(x) is not int or type(y) is not int:
         raise FormatError(f'{place} must be {{"x": integer, "y": integer}}, not {show(value)}')
-    return value["x"], value["y"]
+    return x, y
 
 
 def pairs_of(value: Any) -> list[tuple[int, int]]:

@@ -24,6 +24,9 @@ _SUPERSETS = {
 _DOUBLE_BYTE = {*_SUPERSETS.values(), "big5hkscs", "euc_jp"}
 _SINGLE_BYTE = re.compile(r"cp125[013-8]|iso8859-(?!1$)[0-9]+|koi8-[ru]")
 
+_ALPHABETS = re.compile(
+    r"[\xa0-\u017f\u0218-\u021b]+|[\u0386-\u03ce]+|[\u0400-\u045f]+|[\u05d0-\u05ea]+|[\u0621-\u064a]+"
+)
 _DECLARATION = re.compile(rb"(?<![A-Z])CA\s*+\[\s*+([\w:. -]{1,30})\]")
 _GAME_START = re.compile(rb"(?=\(\s*+;\s*+(?:AP|CA|EV|FF|GM|GN|PB|PW|SZ)\[)")
 # A writer that escapes byte by byte puts a backslash into the middle of a character.
@@ -72,18 +75,34 @@ def _is_utf8(data: bytes) -> bool:
     if not _decodes(data, "utf-8"):
         return False
     # A short Chinese name can pass for two-byte UTF-8, but hardly for the three-byte kind.
-    declared = _declared(data)
-    return (
-        declared not in _DOUBLE_BYTE
-        or re.search(rb"[\xe0-\xf4]", data) is not None
-        or not _decodes(data, declared)
-    )
+    if re.search(rb"[\xe0-\xf4]", data):
+        return True
+    if (declared := _declared(data)) in _DOUBLE_BYTE:
+        return not _decodes(data, declared)
+    return _says_utf8(data) or _is_writing(data.decode()) or _likelihood(data, "gb18030") < 1
+
+
+def _says_utf8(data: bytes) -> bool:
+    match = _DECLARATION.search(data)
+    return match is not None and match[1].strip().lower() in (b"utf-8", b"utf8")
+
+
+def _is_writing(text: str) -> bool:
+    """Whether each run of characters from two-byte UTF-8 keeps to one usual alphabet."""
+    return all(map(_ALPHABETS.fullmatch, re.findall(r"[\x80-\u07ff]++", text)))
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """As when a program cuts a comment in the middle of a character."""
+    text = data.decode(errors="replace")
+    sound = len(re.findall(r"[^\0-\x7f\ufffd]", text))
+    return _says_utf8(data) and sound >= text.count("\ufffd") and _is_writing(text)
 
 
 def _convert(data: bytes, guesses: list[str]) -> bytes:
     if _is_utf8(data):
         return data
-    declared = _declared(data)
+    declared = "utf-8" if _is_damaged_utf8(data) else _declared(data)
     if declared is not None:
         guesses = [declared, *guesses]
     mended = _CHARACTER.sub(lambda match: match[1] + (match[2] or match[3]), data)
@@ -102,7 +121,7 @@ def _convert(data: bytes, guesses: list[str]) -> bytes:
 
     def merit(reading: tuple[str, bytes]) -> tuple[object, ...]:
         encoding, source = reading
-        trusted = encoding == declared and _decodes(source, encoding)
+        trusted = encoding == declared and (encoding == "utf-8" or _decodes(source, encoding))
         return structures[skeletons[reading]], trusted, _likelihood(source, encoding)
 
     encoding, source = max(readings, key=merit)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sgfmill import sgf_grammar
 
@@ -15,8 +16,11 @@ Node = dict[bytes, list[bytes]]
 # Tokens take far more memory than text, so one game has a lower limit than a file.
 MAX_GAME_BYTES = 16 * 2**20
 
+_OPEN, _CLOSE = ("D", b"("), ("D", b")")
 _START = re.compile(rb"\(\s*+;")
 _MOVE = re.compile(rb";\s*+[BW]\s*+\[")
+# "(;" in UTF-16 among UTF-8, and the other way round.
+_OTHER_WIDTH = re.compile("[(]\0;|\u3b28|\u283b".encode())
 _UNFINISHED = re.compile(rb"\s*+(?:\[|[\0\x1a]*+\Z)")
 
 
@@ -31,9 +35,16 @@ def main_lines(data: bytes) -> Iterator[tuple[int, list[Node]]]:
                 "this move is outside any game: a '(;' is missing, or a ')' came too soon",
                 *place(data, stray.start()),
             )
+        if stray := _OTHER_WIDTH.search(data, position, start):
+            raise FormatError(
+                "UTF-16 and another encoding are mixed here: save the games in one",
+                *place(data, stray.start()),
+            )
         if match is None:
             if data[position:].rstrip().endswith(b"("):
-                raise FormatError("the file is cut off before move 1", *place(data, len(data)))
+                raise FormatError(
+                    "the file is cut off at the start of a game", *place(data, len(data))
+                )
             return
         tokens, length = sgf_grammar.tokenise(memoryview(data)[start : start + MAX_GAME_BYTES])
         position = start + length
@@ -41,8 +52,16 @@ def main_lines(data: bytes) -> Iterator[tuple[int, list[Node]]]:
             nodes = _main_line(tokens)
         except FormatError as error:
             raise FormatError(str(error), *place(data, start)) from None
-        if tokens.count(("D", b"(")) != tokens.count(("D", b")")):
+        closed = tokens.count(_CLOSE)
+        if tokens.count(_OPEN) != closed:
             raise _unfinished(data, start, position, nodes)
+        if closed > 1 and any(
+            a == _CLOSE and b not in (_OPEN, _CLOSE) for a, b in pairwise(tokens)
+        ):
+            raise FormatError(
+                f"{_after(nodes)}, the game goes on after a variation: a '(' is missing",
+                *place(data, start),
+            )
         yield start, nodes
 
 
@@ -66,10 +85,14 @@ def _main_line(tokens: list[tuple[str, bytes]]) -> list[Node]:
         elif values == []:
             name = next(name for name in node if not node[name]).decode()
             raise FormatError(
-                f"{_after(nodes)}, {show(name) if name else 'a word'} has no value: "
-                "in a text, ']' must be written '\\]'"
+                f"{_after(nodes)}, {show(name)} has no value: in a text, ']' must be written '\\]'"
             )
         elif kind == "I":
+            if not token:
+                raise FormatError(
+                    f"{_after(nodes)}, a word is in lower case: properties are in capitals, "
+                    "and in a text ']' must be written '\\]'"
+                )
             values = node.setdefault(token, [])
         elif token == b")":
             break
@@ -93,7 +116,7 @@ def _unfinished(data: bytes, start: int, end: int, nodes: list[Node]) -> FormatE
 
 def _after(nodes: list[Node]) -> str:
     moves = sum(bool(node.get(b"B") or node.get(b"W")) for node in nodes)
-    return f"after move {moves}" if moves else "before move 1"
+    return f"after move {moves}" if moves else "at the start"
 
 
 def _quoted(raw: bytes) -> str:

@@ -47,6 +47,8 @@ def _game(nodes: list[Node], turn: Color | None) -> Game:
     options = _options(root)
     rules = _rules(root, options)
     steps, texts = _walk(nodes, rules)
+    if not options:
+        _require_no_swallowed_move(steps, texts)
     exact = options.get("texts", {})
     for slot, text in texts.items():
         # Unless another program has changed the text since.
@@ -166,6 +168,20 @@ def _walk(nodes: list[Node], rules: Rules) -> tuple[list[Step], dict[str, str]]:
             comments = pieces.setdefault(f"C{len(steps) if index else 0}", [])
             comments += (values.read_text("C", raw) for raw in node[b"C"])
     return steps, {slot: "\n".join(texts) for slot, texts in pieces.items()}
+
+
+def _require_no_swallowed_move(steps: list[Step], texts: dict[str, str]) -> None:
+    """A text whose ']' is lost or escaped runs on through the next move."""
+    for slot, text in texts.items():
+        if match := re.search(r";\s*+([BW])\[[a-zA-Z]{2}\Z", text):
+            before = int(slot[1:]) if slot[1:].isdigit() else 0
+            following = steps[before][0] if before < len(steps) else None
+            due = steps[before - 1][0].other if before else Color.BLACK
+            if values.SIDES[match[1]] is due and following is not due:
+                raise FormatError(
+                    f"move {before + 1} is inside the text before it, whose ']' is missing or "
+                    "follows a backslash"
+                )
 
 
 def _player(node: Node) -> Color:

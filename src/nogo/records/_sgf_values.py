@@ -23,7 +23,7 @@ _LETTERS = string.ascii_lowercase + string.ascii_uppercase
 POINTS = {(a + b).encode(): (x, y) for x, a in enumerate(_LETTERS) for y, b in enumerate(_LETTERS)}
 
 _WINNER = re.compile(
-    r"(?:(b|w)(?:lack|hite)?\s*+(?:\+|wins?\b|won\b|$)|([黑白])[^黑白负負]{0,20}[胜勝])",
+    r"(?:(b|w)(?:lack|hite)?\s*+(?:\+|wins?\b|won\b|$)|([黑白])[^黑白负負输輸对對超]{0,20}[胜勝])",
     re.IGNORECASE,
 )
 _WAYS = {

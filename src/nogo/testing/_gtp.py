@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Callable
 from contextlib import closing, suppress
 from random import Random
+from threading import Event
 
 from nogo import _arguments as check
 from nogo._protocols.process import Command, Hang
@@ -17,7 +18,7 @@ from nogo.gtp._connection import Connection
 from nogo.primitives import Color, Illegal, Point
 from nogo.rules import Rules
 from nogo.testing._report import CheckFailure, failure, name
-from nogo.testing._sampling import sample_rules
+from nogo.testing._sampling import sample_rules, watched
 from nogo.testing._scripts import Script, random_script, read_script, script_text
 from nogo.testing._shrink import shrunk
 from nogo.testing._subject import Fault
@@ -39,6 +40,7 @@ def check_gtp(
     timeout: float | None = 30,
     refusals: bool = True,
     replay: str | None = None,
+    stop: Event | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> None:
     """Play random games on a GTP engine, and raise a shrunk `CheckFailure` if it has a rule wrong.
@@ -55,13 +57,13 @@ def check_gtp(
         timeout: Seconds to wait for a reply.
         refusals: False sends no illegal moves, for an engine that trusts its controller.
         replay: Check only these moves, as a report lists them.
+        stop: Raises `StoppedError` before the next game.
         progress: Gets the number of games done.
     """
     __tracebackhide__ = True
     player = command if isinstance(command, GTPPlayer) else GTPPlayer(command, timeout=timeout)
     max_examples = check.integer("max_examples", max_examples, 1)
     seed = Random().getrandbits(32) if seed is None else check.integer("seed", seed)
-    check.optional_callback("progress", progress)
     random = check.generator(seed)
     with closing(_Engine(player, check.flag("refusals", refusals))) as engine:
         with_undo = "undo" in engine.connection().commands
@@ -71,7 +73,7 @@ def check_gtp(
             if fault := engine.fault(board.rules, script) or engine.choice_fault(board):
                 raise _report(engine, fault, None)
             return
-        for game, example in enumerate(sample_rules(rules, max_examples, seed)):
+        for game, example in watched(sample_rules(rules, max_examples, seed), stop, progress):
             script = random_script(example, game, random, with_undo)
             if fault := engine.fault(example, script):
                 # Each try at a hang would cost the whole timeout.
@@ -83,8 +85,6 @@ def check_gtp(
             for left in _MOVES_LEFT:
                 if fault := engine.choice_fault(_without_last(board, left)):
                     raise _report(engine, fault, seed)
-            if progress is not None:
-                progress(game + 1)
         if engine.resigned > 1 and not engine.moved:
             fault = Fault(f"genmove resigned in all {engine.resigned} positions.", board, (), None)
             raise _report(engine, fault, seed)

@@ -16,9 +16,9 @@ from nogo.botzone import BotzonePlayer
 from nogo.errors import IllegalEngineMoveError, IllegalMoveError, Resign
 from nogo.primitives import Point
 from nogo.rules import Rules
-from nogo.search import PlayerLike, move_function
+from nogo.search import PlayerLike, move_function, search_function
 from nogo.testing._report import CheckFailure, failure
-from nogo.testing._sampling import sample_rules
+from nogo.testing._sampling import sample_rules, watched
 from nogo.testing.strategies import RulesLike
 
 _DEFAULT_RULES = Rules()
@@ -34,6 +34,8 @@ def check_player(
     grace: float = 0.1,
     max_examples: int = 30,
     seed: int | None = None,
+    stop: threading.Event | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> None:
     """Raise `CheckFailure` unless a player moves legally, on time, and leaves the board alone.
 
@@ -48,6 +50,8 @@ def check_player(
         grace: Seconds of overrun to forgive.
         max_examples: The number of positions.
         seed: Makes the positions repeat.
+        stop: Raises `StoppedError` before the next game, which has six positions.
+        progress: Gets the number of games done.
 
     >>> check_player(lambda board: board.legal_moves()[0], time=1)
     """
@@ -58,11 +62,11 @@ def check_player(
     max_examples = check.integer("max_examples", max_examples, 1)
     seed = Random().getrandbits(32) if seed is None else check.integer("seed", seed)
     random = check.generator(seed)
-    if time is not None and hasattr(player, "search"):
-        choose = lambda board: player.search(board, time=time, stop=None).move  # noqa: E731
+    if time is not None and (search := search_function(player)):
+        choose = lambda board: search(board, time=time, stop=None).move  # noqa: E731
 
     asked = resigned = 0
-    for game, example in enumerate(sample_rules(rules, -(-max_examples // 6), seed)):
+    for game, example in watched(sample_rules(rules, -(-max_examples // 6), seed), stop, progress):
         for kind, board, follows in _positions(example, game, random):
             if asked == max_examples:
                 break
@@ -70,9 +74,12 @@ def check_player(
                 board.turn.value < 0
             ):
                 continue  # its protocol has no set-up stones
-            if not follows and hasattr(player, "new_game"):
-                player.new_game(random.getrandbits(31))
             trial = _Trial(board, kind, seed)
+            try:
+                if not follows and hasattr(player, "new_game"):
+                    player.new_game(random.getrandbits(31))
+            except (Exception, SystemExit) as error:
+                raise trial.failure(f"new_game raised {type(error).__name__}: {error}") from error
             asked += 1
             resigned += trial.resigns(choose, None if time is None else time + grace)
     if not asked:
@@ -143,7 +150,7 @@ class _Trial:
         def ask() -> None:
             try:
                 outcome.set_result(choose(given))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 outcome.set_exception(error)
 
         start = perf_counter()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from random import Random
+from threading import Event
 from typing import Any, TypeVar
 
 from nogo import _arguments as check
@@ -13,8 +14,8 @@ from nogo.board import Board
 from nogo.primitives import Color, Point
 from nogo.rules import Rules
 from nogo.testing._report import CheckFailure, failure
-from nogo.testing._sampling import sample_rules
-from nogo.testing._scripts import random_script, read_script, script_text
+from nogo.testing._sampling import sample_rules, watched
+from nogo.testing._scripts import Script, random_script, read_script, script_text
 from nogo.testing._shrink import shrunk
 from nogo.testing._subject import Fault, Rejects, Subject
 from nogo.testing.strategies import RulesLike
@@ -37,6 +38,8 @@ def check_rules(
     max_examples: int = 100,
     seed: int | None = None,
     replay: str | None = None,
+    stop: Event | None = None,
+    progress: Callable[[int], object] | None = None,
 ) -> None:
     """Play random games on your rules, and raise a shrunk `CheckFailure` if they are wrong.
 
@@ -54,6 +57,8 @@ def check_rules(
         max_examples: The number of games.
         seed: Makes the games repeat.
         replay: Check only these moves, as a report lists them.
+        stop: Raises `StoppedError` before the next game.
+        progress: Gets the number of games done.
 
     >>> from nogo import reference
     >>> check_rules(new=reference.new, play=reference.play, legal=reference.legal_moves, rules=3)
@@ -71,11 +76,14 @@ def check_rules(
         if fault is not None:
             raise _report(subject, fault, None) from fault.__cause__
         return
-    for game, example in enumerate(sample_rules(rules, max_examples, seed)):
-        fault = subject.fault(example, random_script(example, game, random, undo is not None))
-        if fault is not None:
+    passed: list[tuple[Rules, Script]] = []
+    for game, example in watched(sample_rules(rules, max_examples, seed), stop, progress):
+        script = random_script(example, game, random, undo is not None)
+        if (fault := subject.fault(example, script)) is not None:
             fault = shrunk(fault, subject.fault)
-            raise _report(subject, fault, seed) from fault.__cause__
+            leaks = any(subject.fault(*earlier) for earlier in passed)
+            raise _report(subject, fault, seed, leaks=leaks) from fault.__cause__
+        passed += [(example, script)] if len(passed) < 3 else []
 
 
 def _validate(subject: Subject) -> None:
@@ -96,7 +104,7 @@ def _validate(subject: Subject) -> None:
             )
 
 
-def _report(subject: Subject, fault: Fault, seed: int | None) -> CheckFailure:
+def _report(subject: Subject, fault: Fault, seed: int | None, leaks: bool = False) -> CheckFailure:
     board, rules = fault.board, fault.board.rules
     steps = script_text(rules, fault.script)
     arguments = [
@@ -110,6 +118,16 @@ def _report(subject: Subject, fault: Fault, seed: int | None) -> CheckFailure:
             f"whoever is to move and cannot has lost. {board.turn.name.title()} is to move; "
             f"legal moves: {board.count_legal()}."
         )
+    if leaks:
+        details["Cause"] = (
+            "a game that passed earlier fails now, so games share state, such as a class attribute "
+            "or a cache. Repeat this with the seed: the moves alone may pass."
+        )
+    elif not str(fault).startswith("play()") and _is_due_to_refusals(subject, fault):
+        details["Cause"] = (
+            "a move that play() refused changed the state. The illegal moves were tried in each "
+            "position on the way, and without them all is right."
+        )
     details |= {
         "Moves": steps or "none",
         "Position": repr(board),
@@ -121,10 +139,17 @@ def _report(subject: Subject, fault: Fault, seed: int | None) -> CheckFailure:
     return failure(str(fault), board, fault.point, details)
 
 
+def _is_due_to_refusals(subject: Subject, fault: Fault) -> bool:
+    unprovoked = replace(subject, rejects=None)
+    return subject.rejects is not None and not unprovoked.fault(fault.board.rules, fault.script)
+
+
 def _source(value: Any, fallback: str) -> str:
     """How a test would name a function or an exception."""
     if isinstance(value, tuple):
         return f"({''.join(f'{_source(kind, fallback)}, ' for kind in value).rstrip()})"
     name = "False" if value is False else getattr(value, "__qualname__", "<unnamed>")
-    name = name.rpartition("<locals>.")[2]
+    name = name.rpartition("<locals>.")[2].replace("BoardCore.", "Board.")
+    if getattr(value, "__module__", None) == "nogo.reference":
+        name = f"reference.{name}"
     return fallback if "<" in name or inspect.ismethod(value) else name

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from nogo import _arguments as check
 from nogo.board import Board
+from nogo.errors import StoppedError
 from nogo.rules import Rules
 from nogo.testing.strategies import RulesLike
 
@@ -29,6 +32,20 @@ def sample_rules(rules: RulesLike, count: int, seed: int) -> list[Rules]:
         (found[i % len(found)] for i in range(count)),
         key=lambda r: (r.width * r.height, len(r.holes), r.forbid_center_opening),
     )
+
+
+def watched(
+    examples: list[Rules], stop: Event | None, progress: Callable[[int], object] | None
+) -> Iterator[tuple[int, Rules]]:
+    """Numbered, with a check's `stop` and `progress` between them."""
+    check.optional_event(stop)
+    check.optional_callback("progress", progress)
+    for game, example in enumerate(examples):
+        if stop is not None and stop.is_set():
+            raise StoppedError(f"stopped after {game} games, with no fault so far")
+        yield game, example
+        if progress is not None:
+            progress(game + 1)
 
 
 def _examples(strategy: st.SearchStrategy[Rules], count: int, seed: int) -> list[Rules]:

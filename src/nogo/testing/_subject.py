@@ -58,6 +58,7 @@ class _Run:
         self.subject = subject
         self.board = Board(rules)
         self.done: list[Point | None] = []
+        self.aside = ""  # for a report, when the state has turned into something else
         self.grid = [Point(x, y) for y in range(rules.height) for x in range(rules.width)]
         self.state = self.call("new", None, subject.new, rules)
 
@@ -69,9 +70,9 @@ class _Run:
     ) -> Any:
         try:
             return function(*arguments)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             where = "" if point is None else f" for {name(self.board, point)}"
-            headline = f"{label}() raised {type(error).__name__}{where}: {error}"
+            headline = f"{label}() raised {type(error).__name__}{where}: {error}{self.aside}"
             raise self.fault(headline, point, then=then) from error
 
     def advance(self, point: Point | None) -> None:
@@ -80,6 +81,8 @@ class _Run:
             last = self.board.moves[-1]
             result = self.call("undo", None, subject.undo, self.state, last, then=[None])
             self.board.pop()
+            # As `list.pop` and `Board.pop` do.
+            result = None if isinstance(result, Point) and result == last else result
         else:
             result = self.call("play", point, subject.play, self.state, point, then=[point])
             if subject.rejects is False and _is_bool(result) and not result:
@@ -87,6 +90,11 @@ class _Run:
             self.board.push(point)
         self.done.append(point)
         if result is not None and not _is_bool(result):
+            if type(result) is not type(self.state):
+                self.aside = (
+                    f" ({'undo' if point is None else 'play'}() returned {show(result)}, which was "
+                    "taken as the next state)"
+                )
             self.state = result
 
     def compare(self) -> None:

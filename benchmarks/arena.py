@@ -1,0 +1,70 @@
+"""What the arena costs, and how it scales. The method is in docs/performance.md."""
+
+from __future__ import annotations
+
+import gc
+import statistics
+import tracemalloc
+from collections.abc import Callable
+from time import perf_counter
+
+from nogo import Board, MCTSPlayer, RandomPlayer
+from nogo.arena import match
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def bare_games(games: int) -> None:
+    player = RandomPlayer(1)
+    for _ in range(games):
+        board = Board()
+        while not board.is_over():
+            board.push(player.choose_move(board))
+
+
+def random_match(games: int) -> float:
+    return timed(lambda: match("random", "random", games=games, seed=1))
+
+
+def search_match(workers: int) -> float:
+    players = MCTSPlayer(simulations=1000), MCTSPlayer(simulations=1000)
+    return timed(lambda: match(*players, games=80, seed=1, workers=workers))
+
+
+def memory(games: int) -> tuple[int, int]:
+    """Bytes in the result, and the most that was in use beyond those."""
+    tracemalloc.start()
+    result = match("random", "random", games=games, seed=1)
+    gc.collect()
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return kept // result.games, peak - kept
+
+
+def show(name: str, measure: Callable[[], float], rounds: int, unit: str, target: str) -> None:
+    values = [measure() for _ in range(rounds)]
+    spread = f"{min(values):.2f} to {max(values):.2f}"
+    print(f"| {name} | {statistics.median(values):.2f}{unit} ({spread}) | {target} |", flush=True)
+
+
+def main() -> None:
+    random_match(100)
+    print("| Measure | Median (range) | Target |\n|---|---|---|")
+    show("2 workers / 1", lambda: search_match(1) / search_match(2), 3, "x", "1.8x")
+    # Seconds for 1,000 games are milliseconds for one.
+    overhead = lambda: random_match(1000) - timed(lambda: bare_games(1000))  # noqa: E731
+    show("added to a random game", overhead, 7, " ms", "under 1 ms")
+    show("20,000 games / 2,000", lambda: random_match(20_000) / random_match(2000), 3, "x", "10x")
+    for games in (1000, 10_000):
+        each, extra = memory(games)
+        print(
+            f"| memory, {games:,} games | {each:,} bytes a game, and {extra / 1000:.0f} kB more | |"
+        )
+
+
+if __name__ == "__main__":
+    main()
