@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NATIVE := $(wildcard src/nogo/*.p[yx][xd] src/nogo/*/*.p[yx][xd] src/nogo/native/*)
+CYTHON := $(filter %.pyx %.pxd,$(NATIVE)) $(wildcard examples/*.pyx)
 
 .PHONY: run test lint bench clean
 
@@ -13,7 +14,7 @@ test: .venv/built .venv/group-test
 lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd,$(NATIVE))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/stubtest nogo --mypy-config-file pyproject.toml
 

@@ -129,6 +129,21 @@ def rows(hahanogo: list[str] | None) -> list[Row]:
     ]
 
 
+def print_table(table: list[Row], rounds: int) -> None:
+    print("| Measure | Ours | Yardstick | Median (range) | Target |\n|---|---|---|---|---|")
+    for row in table:
+        # In turns, so that the machine's drift falls on both.
+        pairs = [(row.ours(), row.theirs()) for _ in range(rounds)]
+        ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))
+        scores = [a - b if row.unit == " ms" else a / b for a, b in pairs]
+        median = f"{statistics.median(scores):.2f}{row.unit if row.unit == ' ms' else 'x'}"
+        print(
+            f"| {row.name} | {ours:,.0f}{row.unit} | {theirs:,.0f}{row.unit} "
+            f"| {median} ({min(scores):.2f} to {max(scores):.2f}) | {row.target} |",
+            flush=True,
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hahanogo", type=shlex.split, metavar="COMMAND", help="runs HaHaNoGo")
@@ -138,20 +153,7 @@ def main() -> None:
     if not options.hahanogo:
         print("Without --hahanogo, the rows that need it are left out.", file=sys.stderr)
 
-    print("| Measure | Ours | Yardstick | Median (range) | Target |\n|---|---|---|---|---|")
-    for row in rows(options.hahanogo):
-        if options.only not in row.name:
-            continue
-        # In turns, so that the machine's drift falls on both.
-        pairs = [(row.ours(), row.theirs()) for _ in range(options.rounds)]
-        ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))
-        scores = [a - b if row.unit == " ms" else a / b for a, b in pairs]
-        median = f"{statistics.median(scores):.2f}{row.unit if row.unit == ' ms' else 'x'}"
-        print(
-            f"| {row.name} | {ours:,.0f}{row.unit} | {theirs:,.0f}{row.unit} "
-            f"| {median} ({min(scores):.2f} to {max(scores):.2f}) | {row.target} |",
-            flush=True,
-        )
+    print_table([row for row in rows(options.hahanogo) if options.only in row.name], options.rounds)
 
 
 if __name__ == "__main__":

@@ -76,6 +76,20 @@ def test_ratings_cover_the_truth(anchored):
     assert 0.925 < np.mean(covered) < 0.975
 
 
+@pytest.mark.parametrize("truth", [1100, 2600])
+def test_a_place_on_a_long_ladder_covers_the_truth(truth):
+    anchors, rng = {str(i): 1000.0 + 300 * i for i in range(8)}, np.random.default_rng(1)
+    covered = []
+    for _ in range(500):
+        results = {
+            ("bot", name): rng.multinomial(10, chances(score_of(truth - elo)))
+            for name, elo in anchors.items()
+        }
+        low, high = {r.name: r for r in fit(["bot", *anchors], results, anchors)}["bot"].interval
+        covered.append(low <= truth <= high)
+    assert 0.925 < np.mean(covered) < 0.985
+
+
 def test_perfect_scores_get_finite_ratings():
     ratings = fit([*"abc"], {("a", "b"): [0, 0, 0, 0, 50], ("b", "c"): [0, 0, 0, 0, 50]}, {})
     assert [rating.name for rating in ratings] == [*"abc"]

@@ -51,13 +51,18 @@ def test_our_own_engine_takes_any_rules():
             player.send("name\nquit")
 
 
-def test_raw_commands_and_old_limits_do_not_linger():
-    with GTPPlayer([*NOGO, "gtp", "--player", "minimax:depth=3"]) as player:
-        board = random_board(Rules(9), 2, left=20)
-        assert player.search(board, time=0).move != nogo.Minimax(depth=3).choose_move(board)
-        assert player.choose_move(board) == nogo.Minimax(depth=3).choose_move(board)
+def test_raw_commands_and_old_limits_do_not_linger(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import types\n"
+        "class Bot:\n"
+        "    def choose_move(self, board): return 'J9'\n"
+        "    def search(self, board, *, time, stop): return types.SimpleNamespace(move='A1')\n"
+    )
+    with GTPPlayer([*NOGO, "gtp", "--player", "bot.py:Bot"]) as player:
+        assert player.search(Board(), time=0.5).move == (0, 8)
+        assert player.choose_move(Board()) == (8, 0)
         player.send("boardsize 5")
-        assert player.choose_move(board) == nogo.Minimax(depth=3).choose_move(board)
+        assert player.choose_move(Board()) == (8, 0)
 
 
 def test_an_engine_can_be_served_under_a_clock():

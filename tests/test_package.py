@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 from helpers import ROOT
@@ -12,8 +13,11 @@ def python(*arguments, cwd=None):
     return done.stdout
 
 
-def test_importing_loads_only_numpy_and_the_standard_library():
-    code = "import sys, numpy; old = {*sys.modules}; import nogo; print(*{*sys.modules} - old)"
+@pytest.mark.parametrize("module", ["nogo", "nogo.rl"])
+def test_importing_loads_only_numpy_and_the_standard_library(module):
+    code = (
+        f"import sys, numpy; m = sys.modules; old = set(m); import {module}; print(*set(m) - old)"
+    )
     loaded = {name.split(".")[0] for name in python("-c", code).split()}
     assert {name for name in loaded - sys.stdlib_module_names if "cython" not in name} <= {
         "nogo",
@@ -35,6 +39,15 @@ def test_the_custom_bot_example():
 def test_the_custom_evaluation_example():
     wins = re.findall(r"won (\d) of 5", python(ROOT / "examples" / "custom_evaluation.py"))
     assert [int(count) >= 4 for count in wins] == [True] * 3
+
+
+@pytest.mark.skipif(find_spec("torch") is None, reason="needs PyTorch")
+def test_the_alphazero_example_resumes(tmp_path):
+    command = [ROOT / "examples" / "alphazero.py", "--size", "3", "--games", "8", "--minutes"]
+    first = python(*command, "0.0001", cwd=tmp_path).splitlines()[1].split()
+    assert python(*command, "0.0001", cwd=tmp_path).splitlines()[1:] == []
+    second = python(*command, str(float(first[1]) + 0.06), cwd=tmp_path).splitlines()[1].split()
+    assert (first[0], second[0]) == ("1", "2")
 
 
 def test_the_rule_checking_example():

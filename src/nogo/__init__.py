@@ -38,13 +38,14 @@ if TYPE_CHECKING:
     from nogo import gtp as gtp
     from nogo import records as records
     from nogo import review as review
+    from nogo import rl as rl
     from nogo.specs import load_player
 else:
 
     def __getattr__(name: str) -> object:
         if name == "load_player":
             return import_module("nogo.specs").load_player
-        if name in ("arena", "botzone", "gtp", "records", "review"):
+        if name in ("arena", "botzone", "gtp", "records", "review", "rl"):
             return import_module(f"nogo.{name}")
         raise AttributeError(f"module 'nogo' has no attribute {name!r}")
 

@@ -101,3 +101,16 @@ def generator(seed: object) -> random.Random:
     number = integer("seed", seed)
     # Random() drops the sign, which would give two seeds one stream.
     return random.Random(2 * number if number >= 0 else -2 * number - 1)
+
+
+def optional_executor(value: Any) -> Any:
+    # A Dask client has `submit` too, but its futures are not the standard kind.
+    executor = value.get_executor() if hasattr(value, "get_executor") else value
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise TypeError(f"executor must be a concurrent.futures.Executor, not {show(value)}")
+    return executor
+
+
+def missing_extra(feature: str, extra: str, module: str | None) -> ModuleNotFoundError:
+    message = f'{feature} needs {module}: run `pip install ".[{extra}]"` in a clone of nogo'
+    return ModuleNotFoundError(message, name=module)

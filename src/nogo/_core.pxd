@@ -78,6 +78,7 @@ cdef Geometry geometry_of(object rules)
 cdef int create(Position* position, const Shape* shape) except -1
 cdef int clone(Position* position, const Position* source) except -1
 cdef void release(Position* position) noexcept nogil
+cdef void clear(Position* position) noexcept nogil   # back to the empty board
 
 # The point must be in the colour's LEGAL set.
 cdef void play(Position* position, int point, int color) noexcept nogil
@@ -88,6 +89,7 @@ cdef const Step* preview(Position* position, int point, int color) noexcept nogi
 cdef int list_points(const Shape* shape, const uint64_t* points, int16_t* out) noexcept nogil
 cdef int list_legal(const Position* position, int color, int16_t* out) noexcept nogil
 cdef bint captures(const Position* position, int point, int color) noexcept nogil
+cdef int count_liberties(const Position* position, int stone) noexcept nogil
 cdef uint64_t stone_key(int point, int color) noexcept nogil
 
 

@@ -120,6 +120,12 @@ cdef int clone(Position* position, const Position* source) except -1:
     return 0
 
 
+cdef void clear(Position* position) noexcept nogil:
+    position.ply = position.base = 0
+    position.steps[0].turn = BLACK
+    memcpy(position.cells, position.shape.blank, position.shape.cells)
+
+
 cdef void release(Position* position) noexcept nogil:
     free(position.steps)
     position.steps = NULL
@@ -290,6 +296,18 @@ cdef void undo(Position* position) noexcept nogil:
     position.record[position.parent[step.point]] = step.old_record
     for i in range(1, step.joins):
         position.parent[step.joined[i]] = step.joined[i]
+
+
+cdef int count_liberties(const Position* position, int stone) noexcept nogil:
+    cdef const uint64_t* border = set_at(position, position.record[find(position, stone)], BORDER)
+    cdef uint64_t word
+    cdef int i, count = 0
+    for i in range(position.shape.words):
+        word = border[i] & current(position, VACANT)[i]
+        while word:
+            count += 1
+            word &= word - 1
+    return count
 
 
 cdef bint captures(const Position* position, int point, int color) noexcept nogil:

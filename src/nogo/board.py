@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -183,6 +184,12 @@ class Board(BoardCore):
 
     def __copy__(self) -> Self:
         return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        board = memo[id(self)] = self.copy()
+        if hasattr(self, "__dict__"):
+            vars(board).update(copy.deepcopy(vars(self), memo))
+        return board
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = getattr(self, "__dict__", None) or None

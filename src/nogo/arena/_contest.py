@@ -44,10 +44,7 @@ class Contest:
         self._seed = None if seed is None else check.integer("seed", seed)
         self._time = None if time is None else check.finite("time", time, 0)
         self._workers = check.integer("workers", workers, 1, 1024)
-        if executor is not None and not callable(getattr(executor, "submit", None)):
-            raise TypeError(f"executor must be an Executor, not {check.show(executor)}")
-        if as_executor := getattr(executor, "get_executor", None):
-            executor = as_executor()  # a Dask client's own futures are not the standard kind
+        executor = check.optional_executor(executor)
         if move_timeout is not None:
             move_timeout = check.finite("move_timeout", move_timeout, 0)
             if move_timeout <= (self._time or 0):

@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from nogo import Game, Rules
+from nogo._arguments import missing_extra
 from nogo._protocols.streams import private_stdout
 from nogo.cli._common import add_rules_options, rules_from
 
@@ -57,9 +58,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ModuleNotFoundError:
-        raise ModuleNotFoundError(
-            '--scheduler needs Dask: run `pip install ".[dask]"` in a clone of nogo'
-        ) from None
+        raise missing_extra("--scheduler", "dask", "distributed") from None
     try:
         client = Client(address, timeout=10)
     except OSError:

@@ -86,7 +86,8 @@ class SearchingPlayer:
 
     @classmethod
     def _built_in(cls) -> type:
-        return next(kind for kind in cls.__mro__ if SearchingPlayer in kind.__bases__)
+        """A subclass of the user's may have other arguments."""
+        return next(kind for kind in cls.__mro__ if kind.__module__.startswith("nogo."))
 
     @contextmanager
     def _exclusive(self) -> Iterator[None]:

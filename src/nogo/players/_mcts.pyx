@@ -1,33 +1,28 @@
-"""Monte Carlo tree search: descend, evaluate the leaves, back the results up.
-
-A thread takes up to LANES simulations down the tree together. Each chooses its own edge at every
-node and reaches its own leaf; together they fill the vector lanes and lock each node only twice.
-"""
+"""The search of MCTSPlayer: leaves valued by playouts in vector lanes, or by the user."""
 
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 from nogo cimport _core as core
-from nogo._board cimport BoardCore, color_of, private_copy
+from nogo._board cimport BoardCore, private_copy
 from nogo._control cimport Control
-from nogo._core cimport BLACK, EMPTY, MAX_CELLS, Position
-from nogo._platform cimport atomic_add, atomic_load, lock, prefetch, random_word, unlock
+from nogo._core cimport BLACK, MAX_CELLS
+from nogo._platform cimport atomic_add, atomic_load, lock, random_word, unlock
 from nogo._playouts cimport GROUP, LANES, Batch, winner
 from nogo.players cimport _tree
-from nogo.players._tree cimport LOST, UNKNOWN, WON, Node, Tree
+from nogo.players._descent cimport Descent, Visit
+from nogo.players._root cimport Root
+from nogo.players._tree cimport UNKNOWN, Node
 
 from collections.abc import Mapping
 
 from nogo._arguments import finite, real, show, weight
-from nogo.search import Candidate, SearchResult
 
 # Default weights of the exploration term, for values in [0, 1].
 cdef float EXPLORE_RAVE = 0.005
 cdef float EXPLORE_PLAIN = 0.3
-cdef float EXPLORE_PRIORS = 1.25
 
 # A new edge starts as if RAVE had seen it in PRIOR_GAMES games. Its win rate there is the node's,
 # plus PRIOR_SLOPE for each legal move that it gains on the opponent.
@@ -37,176 +32,51 @@ cdef double PRIOR_SLOPE = 0.2
 cdef int MOVES_PER_PLAYOUT = 8
 # A batch is at most this share of the simulations so far, so that a short search stays sequential.
 cdef int SIMULATIONS_PER_LANE = 128
-# The most of a time limit that is spent on keeping the old tree.
-cdef double KEEP_SHARE = 0.1
-
-
-ctypedef struct Visit:     # the simulations of one batch that passed through a node
-    Node* node
-    int color
-    int first, end         # their lanes
-    int16_t edges[LANES]   # by lane
 
 
 @cython.final
-cdef class Search:
-    """A tree, kept from one position to the next, and the settings that it is grown with."""
+cdef class Search(Root):
+    """The settings that a tree is grown with, and the simulations that its threads share."""
 
-    cdef Tree tree
-    cdef BoardCore board     # the position at the root
     cdef object evaluate     # None for playouts
     cdef float exploration   # negative for the default
     cdef bint rave
     cdef int64_t inherited   # visits that the root had when this call began
-    cdef int64_t wanted, claimed, done
+    cdef int64_t wanted, claimed
 
-    def __cinit__(self, evaluate, exploration, bint rave, double megabytes):
-        self.tree = Tree(megabytes)
+    def __cinit__(self, double megabytes, evaluate, exploration, bint rave):
         self.evaluate = evaluate
         self.exploration = -1 if exploration is None else exploration
         self.rave = rave and evaluate is None
 
-    def forget(self):
-        self.tree.clear()
-        self.board = None
-
     def run(self, board, Control control not None, int64_t simulations, int threads, uint64_t seed):
         """Search a position that is not finished."""
         cdef BoardCore start = private_copy(board)
-        cdef Node* root = self.descendant(start)
-        cdef double deadline = control.started + KEEP_SHARE * (control.deadline - control.started)
         workers = [Worker(self, start, random_word(&seed)) for _ in range(threads)]
-        self.board = start
-        self.wanted, self.claimed, self.done = simulations, 0, 0
-        if root == NULL:
-            self.tree.clear()
+        self.wanted, self.claimed = simulations, 0
+        self.move_to(start, control)
+        if self.tree.root == NULL:
             self.tree.root = (<Worker>workers[0]).plant()
-        else:
-            with nogil:
-                self.tree.keep(root, control, deadline)
         self.inherited = self.tree.root.visits
         control.run(workers)
 
-    cdef Node* descendant(self, BoardCore board) noexcept:
-        # The node with this board's stones and turn, if the tree has one, whatever the history.
-        cdef Position* new = &board.position
-        cdef Node* node = self.tree.root
-        cdef Node* best
-        cdef Node* option
-        cdef int point, edge, color
-        if node == NULL or board.geometry is not self.board.geometry:
-            return NULL
-        cdef Position* old = &self.board.position
-        for point in range(old.shape.cells):
-            if old.cells[point] != EMPTY and old.cells[point] != new.cells[point]:
-                return NULL
-        color = core.turn(old)
-        for _ in range(new.ply - old.ply):
-            best = NULL
-            for edge in range(node.count):
-                option = _tree.child(self.tree, node, edge)
-                if option != NULL and new.cells[_tree.moves(node)[edge]] == color:
-                    if best == NULL or option.visits > best.visits:
-                        best = option
-            if best == NULL:
-                return NULL
-            node, color = best, color ^ 1
-        return node if color == core.turn(new) else NULL
-
-    def result(self, double seconds):
-        """What is known now. Other threads may be searching."""
-        cdef Node* node = self.tree.root
-        cdef Edge[MAX_CELLS] edges
-        cdef int i, best, color
-        if node == NULL:
-            raise ValueError("nothing has been searched")
-        color = core.turn(&self.board.position)
-        points = self.board.geometry.points
-        self.read(node, edges)
-        order = sorted(
-            [(-edges[i].proof, -edges[i].visits, -edges[i].hope, i) for i in range(node.count)]
-        )
-        candidates = tuple([
-            Candidate(points[edges[i].move], 2 * edges[i].value - 1, edges[i].visits)
-            for _, _, _, i in order
-        ])
-        best = order[0][3]
-        proof = edges[best].proof
-        line = [points[edges[best].move]]
-        node = edges[best].child
-        while node != NULL:
-            self.read(node, edges)
-            best = min([(-edges[i].proof, -edges[i].visits, i) for i in range(node.count)])[2]
-            if edges[best].visits == 0 and edges[best].proof == UNKNOWN:
-                break
-            line.append(points[edges[best].move])
-            node = edges[best].child
-        return SearchResult(
-            move=candidates[0].move,
-            value=candidates[0].value,
-            winner=None if proof == UNKNOWN else color_of(color ^ (proof == LOST)),
-            pv=tuple(line),
-            candidates=candidates,
-            nodes=atomic_load(&self.done),
-            depth=len(line),
-            seconds=seconds,
-        )
-
-    cdef void read(self, Node* node, Edge* edges) noexcept nogil:
-        cdef int i
-        lock(&node.lock)
-        for i in range(node.count):
-            edges[i].move, edges[i].proof = _tree.moves(node)[i], _tree.proofs(node)[i]
-            edges[i].visits, edges[i].value = _tree.visits(node)[i], _tree.estimate(node, i)
-            edges[i].child = _tree.child(self.tree, node, i)
-            if edges[i].visits:
-                edges[i].hope = edges[i].value
-            elif node.has_priors:
-                edges[i].hope = _tree.priors(node)[i]
-            else:
-                edges[i].hope = <double>_tree.rave_wins(node)[i] / _tree.rave_visits(node)[i]
-        unlock(&node.lock)
-
-
-ctypedef struct Edge:      # a copy, for reading without the lock
-    Node* child
-    double value
-    double hope            # orders edges with equal visits
-    int move
-    int visits
-    int proof
-
 
 @cython.final
-cdef class Worker:
+cdef class Worker(Descent):
     """One thread of a Search."""
 
     cdef Search search
-    cdef Tree tree
-    cdef BoardCore board
-    cdef Position* position
     cdef Batch batch
-    cdef uint64_t random
     cdef bint uses_playouts
     cdef bint gets_priors          # the user's evaluate has been seen to give them
-    cdef Visit* trail
-    cdef int trail_length
     cdef uint64_t playing          # the lanes that wait for a playout
-    cdef double black_value[LANES]
 
     def __cinit__(self, Search search not None, board, uint64_t seed):
-        self.search, self.tree, self.random = search, search.tree, seed
-        self.board = private_copy(board)
-        self.position = &self.board.position
+        self.set_up(search.tree, board, seed, LANES)
+        self.search = search
         self.uses_playouts = search.evaluate is None
         self.batch = Batch()
         self.batch.prepare(self.position, True)
-        self.trail = <Visit*>malloc(LANES * self.position.shape.cells * sizeof(Visit))
-        if self.trail == NULL:
-            raise MemoryError()
-
-    def __dealloc__(self):
-        free(self.trail)
 
     def run(self, Control control not None, bint leader):
         cdef int64_t count = 1, first = 0
@@ -224,7 +94,7 @@ cdef class Worker:
 
     cdef int simulate(self, int count) except -2 nogil:
         # One batch. Returns the root's proof.
-        cdef int lane, i, proof
+        cdef int lane, proof
         self.trail_length = self.playing = 0
         if self.uses_playouts:
             self.batch.clear()
@@ -234,70 +104,20 @@ cdef class Worker:
             for lane in range(count):
                 if self.playing >> lane & 1:
                     self.black_value[lane] = winner(self.batch, lane) == BLACK
-        for i in range(self.trail_length):
-            prefetch(self.trail[i].node)
-        for i in range(self.trail_length):
-            if i + 1 < self.trail_length:
-                _fetch_for_back_up(self.trail + i + 1)
-            self.back_up(self.trail + i)
+        self.back_up()
         if self.trail_length:
             atomic_add(&self.search.done, count)
         return proof
 
-    # Step 1: descend
-
-    cdef int descend(self, Node* node, int first, int count) except -2 nogil:
-        # Takes the lanes from `first` on to their leaves. Returns the node's proof.
-        cdef Visit* visit = self.trail + self.trail_length
-        cdef int color = core.turn(self.position), end = first + count
-        cdef int lane, edge, share, proof, below
-        cdef Node* children[LANES]
-
-        _tree.fetch(node, _tree.moves(node))
-        lock(&node.lock)
-        proof = node.proof
-        if proof == UNKNOWN:
-            _tree.select(node, self.exploration(node), count, visit.edges + first)
-            _sort(visit.edges + first, count)
-            for lane in range(first, end):
-                children[lane] = _tree.child(self.tree, node, visit.edges[lane])
-                prefetch(children[lane])
-        unlock(&node.lock)
-        if proof != UNKNOWN:
-            for lane in range(first, end):
-                self.black_value[lane] = (proof == WON) == (color == BLACK)
-            return proof
-
-        visit.node, visit.color, visit.first, visit.end = node, color, first, end
-        self.trail_length += 1
-        while first < end:
-            edge, share = visit.edges[first], 1
-            while first + share < end and visit.edges[first + share] == edge:
-                share += 1
-            core.play(self.position, _tree.moves(node)[edge], color)
-            if children[first] != NULL:
-                below = self.descend(children[first], first, share)
-            else:
-                below = self.reach_leaf(node, edge, first, share)
-            core.undo(self.position)
-            if below != UNKNOWN:
-                lock(&node.lock)
-                proof = _tree.prove(node, edge, below)
-                unlock(&node.lock)
-            first += share
-        return proof
-
-    cdef inline float exploration(self, Node* node) noexcept nogil:
-        if self.search.exploration >= 0:
-            return self.search.exploration
-        if node.has_priors:
-            return EXPLORE_PRIORS
-        return EXPLORE_RAVE if self.search.rave else EXPLORE_PLAIN
-
-    # Step 2: grow the tree, or evaluate the leaf
+    cdef void choose(self, Node* node, int count, int16_t* edges) noexcept nogil:
+        cdef float exploration = self.search.exploration
+        if exploration < 0:
+            exploration = EXPLORE_RAVE if self.search.rave else EXPLORE_PLAIN
+            if node.has_priors:
+                exploration = _tree.explore_priors()
+        _tree.select(node, exploration, count, edges)
 
     cdef int reach_leaf(self, Node* parent, int edge, int first, int count) except -2 nogil:
-        # The leaf has a legal move, or its parent would have been proven when it was made.
         cdef int lane, tried
         cdef double value
         cdef Node* node = NULL
@@ -345,15 +165,6 @@ cdef class Worker:
                 _tree.rave_wins(node)[edge] = <int32_t>(games * rate + 0.5)
         return node
 
-    cdef Node* attach(self, Node* parent, int edge, Node* node) noexcept nogil:
-        # Another thread may have been quicker; then its node stands.
-        lock(&parent.lock)
-        if not _tree.links(parent)[edge]:
-            _tree.links(parent)[edge] = _tree.link_to(self.tree, node)
-        node = _tree.child(self.tree, parent, edge)
-        unlock(&parent.lock)
-        return node
-
     cdef Node* plant(self) except NULL:
         # The root of an empty tree.
         cdef double value
@@ -377,44 +188,17 @@ cdef class Worker:
         self.gets_priors = True
         node = self.expand(0.5)
         if node != NULL:
-            _set_priors(node, weights)
+            _tree.set_priors(node, weights)
         return node
 
-    # Step 3: back up
-
-    cdef void back_up(self, const Visit* visit) noexcept nogil:
-        cdef Node* node = visit.node
-        cdef uint64_t lanes = 0, won = 0
-        cdef double value
-        cdef int lane, group
-        lock(&node.lock)
-        for lane in range(visit.first, visit.end):
-            value = self.black_value[lane] if visit.color == BLACK else 1 - self.black_value[lane]
-            _tree.sums(node)[visit.edges[lane]] += value
-            lanes |= self.playing & 1ULL << lane
-            won |= <uint64_t>(value > 0.5) << lane
+    cdef void learn(self, const Visit* visit, uint64_t lanes, uint64_t won) noexcept nogil:
+        cdef int group
+        lanes &= self.playing
         for group in range(LANES // GROUP if self.search.rave else 0):
             if <uint16_t>lanes:
-                _add_rave(node, self.batch.taken[group], GROUP * visit.color, lanes, won)
+                _add_rave(visit.node, self.batch.taken[group], GROUP * visit.color, lanes, won)
             lanes >>= GROUP
             won >>= GROUP
-        unlock(&node.lock)
-
-
-cdef inline void _fetch_for_back_up(const Visit* visit) noexcept nogil:
-    cdef int lane
-    _tree.fetch(_tree.rave_visits(visit.node), _tree.moves(visit.node))
-    for lane in range(visit.first, visit.end):
-        prefetch(_tree.sums(visit.node) + visit.edges[lane])
-
-
-cdef inline void _sort(int16_t* values, int count) noexcept nogil:
-    cdef int i, j
-    for i in range(1, count):
-        j = i
-        while j and values[j - 1] > values[j]:
-            values[j - 1], values[j] = values[j], values[j - 1]
-            j -= 1
 
 
 cdef inline uint16_t _count_bits(uint16_t bits) noexcept nogil:
@@ -454,17 +238,3 @@ cdef int _read_priors(BoardCore board, priors, double* weights) except -1:
             prior = finite(f"the prior for {board.rules.vertex(point)}", weight(prior), 0)
         weights[point] = prior
     return 0
-
-
-cdef void _set_priors(Node* node, const double* weights) noexcept nogil:
-    # Scaled to sum to 1 over the legal moves, and uniform if none has any weight.
-    cdef double largest = 0, total = 0
-    cdef int edge
-    for edge in range(node.count):
-        largest = max(largest, weights[_tree.moves(node)[edge]])
-    for edge in range(node.count):
-        _tree.priors(node)[edge] = weights[_tree.moves(node)[edge]] / largest if largest else 1
-        total += _tree.priors(node)[edge]
-    for edge in range(node.count):
-        _tree.priors(node)[edge] /= total
-    node.has_priors = True

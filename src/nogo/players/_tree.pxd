@@ -29,6 +29,7 @@ ctypedef struct Node:    # followed by the arrays that the functions below point
     int16_t open         # edges not proven lost
     int8_t proof
     int8_t has_priors
+    float guess          # its value before any visit
 
 
 @cython.final
@@ -41,8 +42,8 @@ cdef class Tree:
     cdef Node* root      # NULL in an empty tree
 
     cdef void clear(self) noexcept nogil
-    # A node for the position, in shuffled order, or NULL when the memory is spent. `gains` gets
-    # what each edge does to the mover's lead in legal moves.
+    # A node for the position, in shuffled order, or NULL when the memory is spent. `gains`,
+    # unless NULL, gets what each edge does to the mover's lead in legal moves.
     cdef Node* create(self, Position* position, uint64_t* random, int16_t* gains) noexcept nogil
     # Makes `node` the root and frees the rest. Past `deadline`, its newest descendants go too.
     cdef int keep(self, Node* node, Control control, double deadline) except -1 nogil
@@ -55,6 +56,15 @@ cdef void select(Node* node, float exploration, int count, int16_t* edges) noexc
 cdef int prove(Node* node, int edge, int child_proof) noexcept nogil
 # The mean value of an edge, or the node's guess when it has no visits.
 cdef double estimate(Node* node, int edge) noexcept nogil
+
+# Weights by point, scaled to sum to 1 over the edges, and uniform if none has any.
+cdef void set_priors(Node* node, const double* weights) noexcept nogil
+cdef int64_t node_bytes(int edges) noexcept nogil
+
+
+cdef inline float explore_priors() noexcept nogil:
+    # The default weight of the exploration term in a node with priors.
+    return 1.25
 
 
 cdef inline double* sums(Node* node) noexcept nogil:

@@ -13,6 +13,7 @@ cdef enum:
     EDGE_BYTES = 8 + 4 + 4 + 4 + 4 + 2 + 1
     EDGE_BITS = 511           # the low bits of a rank, which hold the edge
     MAX_VISITS = 1 << 30
+    MOST_FORBIDDEN = 6        # to the opponent by a move: its point, one each way, a last liberty
     SMALL_TREE_BYTES = 1 << 18  # so that a short search does not clear a huge page
 
 # RAVE counts for at most 1 / RAVE_BIAS visits, however many games it has seen.
@@ -23,6 +24,10 @@ cdef float FIRST_PLAY_PENALTY = 0.1
 
 cdef inline int64_t _units(int capacity) noexcept nogil:
     return (sizeof(Node) + capacity * EDGE_BYTES + UNIT - 1) // UNIT
+
+
+cdef int64_t node_bytes(int edges) noexcept nogil:
+    return _units((edges + 7) & ~7) * UNIT
 
 
 @cython.final
@@ -65,13 +70,17 @@ cdef class Tree:
 
         memset(node, 0, units * UNIT)
         node.count, node.open, node.capacity = count, count, capacity
+        node.guess = 0.5
         memset(proofs(node) + count, LOST, capacity - count)
         core.list_legal(position, color, moves(node))
         for edge in range(count):
             other = edge + random_below(random, count - edge)
             moves(node)[edge], moves(node)[other] = moves(node)[other], moves(node)[edge]
+            if gains == NULL and position.steps[position.ply].count[color ^ 1] > MOST_FORBIDDEN:
+                continue
             step = core.preview(position, moves(node)[edge], color)
-            gains[edge] = step.count[color] - step.count[color ^ 1] - lead
+            if gains != NULL:
+                gains[edge] = step.count[color] - step.count[color ^ 1] - lead
             if step.count[color ^ 1] == 0:
                 prove(node, edge, LOST)
         return node
@@ -137,14 +146,17 @@ cdef inline void _rank_by_rave(
 cdef inline void _rank_by_prior(
     Node* node, float weight, int first, int end, int32_t* ranks
 ) noexcept nogil:
-    cdef float mean, n, unvisited = max(_mean(node) - FIRST_PLAY_PENALTY, 0), tiny = 1e-6
+    cdef const double* total = sums(node)
+    cdef const int32_t* tried = visits(node)
+    cdef const float* prior = priors(node)
+    cdef const int8_t* proof = proofs(node)
+    cdef float n, is_new, mean, one = 1, tiny = 1e-6
+    cdef float unvisited = max(_mean(node) - FIRST_PLAY_PENALTY, 0)
     cdef int edge
     for edge in range(first, end):
-        n = visits(node)[edge]
-        mean = sums(node)[edge] / n if n else unvisited
-        ranks[edge] = _rank(
-            tiny + mean + weight * priors(node)[edge] / (n + 1), edge, proofs(node)[edge]
-        )
+        n, is_new = tried[edge], tried[edge] == 0
+        mean = (<float>total[edge] + is_new * unvisited) / (n + is_new)
+        ranks[edge] = _rank(tiny + mean + weight * prior[edge] / (n + one), edge, proof[edge])
 
 
 cdef double _mean(Node* node) noexcept nogil:
@@ -152,7 +164,7 @@ cdef double _mean(Node* node) noexcept nogil:
     cdef int edge
     for edge in range(node.count):
         total += sums(node)[edge]
-    return total / node.visits if node.visits else 0.5
+    return total / node.visits if node.visits else node.guess
 
 
 cdef inline int32_t _highest(const int32_t* ranks, int count) noexcept nogil:
@@ -225,3 +237,16 @@ cdef double estimate(Node* node, int edge) noexcept nogil:
     if visits(node)[edge]:
         return min(sums(node)[edge] / visits(node)[edge], 1)
     return _mean(node)
+
+
+cdef void set_priors(Node* node, const double* weights) noexcept nogil:
+    cdef double largest = 0, total = 0
+    cdef int edge
+    for edge in range(node.count):
+        largest = max(largest, weights[moves(node)[edge]])
+    for edge in range(node.count):
+        priors(node)[edge] = weights[moves(node)[edge]] / largest if largest else 1
+        total += priors(node)[edge]
+    for edge in range(node.count):
+        priors(node)[edge] /= total
+    node.has_priors = True

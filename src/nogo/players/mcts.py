@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from threading import Event
 from typing import Any, SupportsFloat, TypeAlias
 
 from nogo import _arguments as check
@@ -12,8 +11,7 @@ from nogo._control import Control, useful_threads
 from nogo.board import Board
 from nogo.players import _base
 from nogo.players._mcts import Search
-from nogo.primitives import Point
-from nogo.search import SearchResult
+from nogo.players._tree_player import TreePlayer
 
 __all__ = ["MCTSPlayer"]
 
@@ -21,10 +19,8 @@ Evaluation: TypeAlias = Callable[
     [Board], SupportsFloat | tuple[SupportsFloat, Mapping[Any, SupportsFloat]]
 ]
 
-_UNLIMITED = 2**62
 
-
-class MCTSPlayer(_base.SearchingPlayer):
+class MCTSPlayer(TreePlayer):
     """Monte Carlo tree search that proves wins and losses, and keeps its tree between moves.
 
     Args:
@@ -45,11 +41,8 @@ class MCTSPlayer(_base.SearchingPlayer):
     ('B1', Color.BLACK)
     """
 
-    simulations: int | None
     threads: int
-    exploration: float | None
     rave: bool
-    _native: Search | None
 
     def __init__(
         self,
@@ -64,74 +57,24 @@ class MCTSPlayer(_base.SearchingPlayer):
         max_memory_mb: float = 128,
     ) -> None:
         _base.check_evaluation(evaluate, "playouts")
-        if simulations is not None:
-            simulations = check.integer("simulations", simulations, 1)
-        if exploration is not None:
-            exploration = check.real("exploration", exploration, 0, 1e6)
-        self._random = check.generator(seed)
-        super().__init__(
-            time=check.optional_seconds(time),
+        self._set_up(
+            time=time,
             simulations=simulations,
             threads=check.thread_count(threads),
             seed=seed,
             evaluate=evaluate,
             exploration=exploration,
             rave=check.flag("rave", rave),
-            max_memory_mb=_base.memory_limit(max_memory_mb),
+            max_memory_mb=max_memory_mb,
         )
-
-    def choose_move(self, board: Board) -> Point:
-        """The best move found. A forced move is played at once."""
-        board = _base.starting_position(board)
-        return self.search(board, simulations=1 if board.count_legal() == 1 else None).move
-
-    def search(
-        self,
-        board: Board,
-        *,
-        time: float | None = None,
-        simulations: int | None = None,
-        stop: Event | None = None,
-        progress: _base.Progress | None = None,
-    ) -> SearchResult:
-        """Search until a limit, `stop` or a proof.
-
-        A limit given here replaces the player's own of that name. `progress` gets the result so
-        far about ten times a second, and the final one.
-        """
-        time, simulations = self._limits(time, "simulations", simulations)
-        check.optional_callback("progress", progress)
-        control = Control(time, stop)
-        board = _base.starting_position(board)
-        with self._exclusive():
-            # An exception can leave simulations half done, so the tree is put back only at the end.
-            search, self._native = self._native or self._new_search(), None
-            if progress is not None:
-                control.report = lambda: progress(search.result(control.seconds))
-            search.run(
-                board,
-                control,
-                min(simulations or _UNLIMITED, _UNLIMITED),
-                useful_threads(self._settings["threads"]),
-                self._random.getrandbits(64),
-            )
-            self._native = search
-            result = search.result(control.seconds)
-            if progress is not None:
-                progress(result)
-            return result
-
-    def new_game(self, seed: int | None = None) -> None:
-        """Clear the tree and, given a seed, play as a fresh player with that seed would."""
-        with self._exclusive():
-            if seed is not None:
-                self._random = check.generator(seed)
-            if self._native is not None:
-                self._native.forget()
 
     def _new_search(self) -> Search:
         settings = self._settings
         evaluate = settings["evaluate"] if callable(settings["evaluate"]) else None
         return Search(
-            evaluate, settings["exploration"], settings["rave"], settings["max_memory_mb"]
+            settings["max_memory_mb"], evaluate, settings["exploration"], settings["rave"]
         )
+
+    def _run(self, search: Search, board: Board, control: Control, simulations: int) -> None:
+        threads = useful_threads(self.threads)
+        search.run(board, control, simulations, threads, self._random.getrandbits(64))

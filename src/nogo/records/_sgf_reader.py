@@ -22,6 +22,7 @@ from nogo.rules import Rules
 _SET_UP = {b"AE": 0, b"AB": 1, b"AW": -1}
 _MOVERS = {b"B": Color.BLACK, b"W": Color.WHITE}
 _PLAYERS = {"B": 1, "BLACK": 1, "1": 1, "W": -1, "WHITE": -1, "2": -1}
+_shared_rules = lru_cache(maxsize=64)(Rules)
 _TEXTS = {name.encode(): name for name in (*values.INFO, "PB", "PW")}
 
 
@@ -128,14 +129,14 @@ def _rules(root: Node, options: dict[str, Any]) -> Rules:
         raise FormatError(f"SZ is {show(size)}, not a size such as 9 or 9:13")
     holes, ban = options.get("holes", ""), options.get("forbid_center_opening", False)
     try:
-        return _shared_rules(int(match[1]), int(match[2] or match[1]), holes, ban)
+        return _shared_rules(
+            int(match[1]),
+            int(match[2] or match[1]),
+            holes=(*holes.split(),),
+            forbid_center_opening=ban,
+        )
     except ValueError as error:
         raise FormatError(f"no such board as SZ[{size}]: {error}") from None
-
-
-@lru_cache(maxsize=64)
-def _shared_rules(width: int, height: int, holes: str, ban: bool) -> Rules:
-    return Rules(width, height, holes=holes.split(), forbid_center_opening=ban)
 
 
 def _walk(nodes: list[Node], rules: Rules) -> tuple[list[Step], dict[str, str]]:

@@ -2,12 +2,10 @@
 
 from importlib.util import find_spec
 
+from nogo._arguments import missing_extra
+
 if find_spec("hypothesis") is None:
-    raise ModuleNotFoundError(
-        'nogo.testing needs Hypothesis: run `pip install ".[testing]"` in a clone of nogo, '
-        "or `pip install hypothesis`",
-        name="hypothesis",
-    )
+    raise missing_extra("nogo.testing", "testing", "hypothesis")
 
 from nogo import reference
 from nogo.testing import strategies

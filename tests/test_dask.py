@@ -9,6 +9,7 @@ from helpers import NOGO, eventually
 
 from nogo import MCTSPlayer
 from nogo.arena import match
+from nogo.rl import self_play
 
 distributed = pytest.importorskip("distributed")
 # Dask's own warnings are not ours to mend.
@@ -66,6 +67,16 @@ def test_a_worker_is_killed_mid_match(cluster):
     result = match(*players, **options, executor=client.get_executor(), progress=kill_one)
     assert workers[0].wait(10) != 0
     assert result.records == match(*players, **options).records
+
+
+def test_self_play(cluster):
+    def flat(planes, masks):
+        return masks * 0.0, [0] * len(masks)
+
+    options = {"rules": 4, "games": 10, "simulations": 10, "batch_size": 2, "seed": 1}
+    assert self_play(flat, **options, executor=cluster[0].get_executor()) == self_play(
+        flat, **options
+    )
 
 
 def test_timeouts_and_the_command_line(cluster, tmp_path):

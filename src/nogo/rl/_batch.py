@@ -1,0 +1,164 @@
+"""Many games stepped in one call."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nogo import _arguments as check
+from nogo.board import Board
+from nogo.errors import IllegalMoveError
+from nogo.rl._buffers import check_version, output, planes_shape
+from nogo.rl._positions import Positions
+from nogo.rules import Rules
+
+_MAX_GAMES = 2**20
+
+
+def as_boards(boards: Any) -> tuple[Board, ...]:
+    listed = tuple(boards) if isinstance(boards, Iterable) else (boards,)
+    if not listed:
+        raise ValueError("there are no boards")
+    for board in listed:
+        if not isinstance(board, Board):
+            raise TypeError(f"boards must be nogo.Boards, not {check.show(board)}")
+    return listed
+
+
+class BoardBatch:
+    """`n` games under the same rules. An action is `y * width + x`.
+
+    The work is done without the GIL. Calls from several threads take turns.
+
+    >>> batch = BoardBatch(1000, Rules(5))
+    >>> while not batch.done.all():
+    ...     batch.step(batch.random_actions())
+    >>> sorted({*batch.winner.tolist()})
+    [-1, 1]
+    """
+
+    def __init__(self, n: int, rules: Rules | int = 9) -> None:
+        empty = Board(rules)
+        self._size, self._rules = check.integer("n", n, 1, _MAX_GAMES), empty.rules
+        self._positions = Positions(empty, self._size)
+        self._lock = threading.Lock()
+
+    @classmethod
+    def from_boards(cls, boards: Iterable[Board]) -> Self:
+        """A game for each board, with its history."""
+        listed = as_boards(boards)
+        batch = cls(len(listed), listed[0].rules)
+        for i, board in enumerate(listed):
+            if board.rules != batch.rules:
+                raise ValueError(f"board {i} has {board.rules}, but board 0 has {batch.rules}")
+            batch._positions.put(i, board)
+        return batch
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def turn(self) -> NDArray[np.int8]:
+        """1 where Black is to move and -1 where White is, as a new array."""
+        with self._lock:
+            return np.frombuffer(self._positions.turns(), np.int8)
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        """Whether each game is over, as a new array."""
+        with self._lock:
+            return np.frombuffer(self._positions.ended(), np.bool_)
+
+    @property
+    def winner(self) -> NDArray[np.int8]:
+        """1 for Black, -1 for White, and 0 while a game goes on, as a new array."""
+        with self._lock:
+            turns, ended = self._positions.turns(), self._positions.ended()
+        return -np.frombuffer(turns, np.int8) * np.frombuffer(ended, np.int8)
+
+    def board(self, i: int) -> Board:
+        """A copy of one game, with its history."""
+        i = check.integer("i", i)
+        if not -self._size <= i < self._size:
+            raise IndexError(f"there is no game {check.show(i)} in a batch of {self._size}")
+        with self._lock:
+            return self._positions.board(i % self._size)
+
+    def legal_mask(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """The legal actions, with shape (n, height * width). A finished game has none."""
+        out = output(out, (self._size, self._rules.width * self._rules.height), np.bool_)
+        with self._lock:
+            self._positions.masks(out.view(np.uint8))
+        return out
+
+    def encode(
+        self, *, version: int = 1, out: NDArray[np.float32] | None = None
+    ) -> NDArray[np.float32]:
+        """As `nogo.rl.encode`."""
+        check_version(version)
+        out = output(out, planes_shape(self._size, self._rules), np.float32)
+        with self._lock:
+            self._positions.encode(out)
+        return out
+
+    def random_actions(self, seed: int | None = None) -> NDArray[np.int64]:
+        """A legal action for each game, each as likely as the others; -1 for a finished game."""
+        actions, bits = np.empty(self._size, np.int64), check.generator(seed).getrandbits(64)
+        with self._lock:
+            self._positions.choose(actions, bits)
+        return actions
+
+    def step(self, actions: ArrayLike) -> None:
+        """Play one action in each game. Those of finished games are ignored.
+
+        An illegal one raises `IllegalMoveError`, with the index as `game`, and no game changes.
+        """
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu":
+            raise TypeError(f"actions must be integers of up to 64 bits, not {given.dtype}")
+        if given.shape != (self._size,):
+            raise ValueError(f"actions must have shape {(self._size,)}, not {given.shape}")
+        # A copy, which no other thread can change after it is checked.
+        own = given.astype(np.int64, order="C")
+        with self._lock:
+            game = self._positions.step(own)
+            if game < 0:
+                return
+            board = self._positions.board(game)
+        try:
+            board.push(int(own[game]))
+        except IllegalMoveError as fault:
+            error = IllegalMoveError(f"game {game}: {fault}", fault.move, fault.reason)
+            vars(error)["game"] = game
+            raise error from None
+
+    def reset(self, where: ArrayLike | None = None) -> None:
+        """Empty the boards that a mask or a list of indices names, by default all."""
+        given = np.ones(self._size, bool) if where is None else np.asarray(where)
+        if given.dtype == bool:
+            if given.shape != (self._size,):
+                raise ValueError(f"a mask must have shape {(self._size,)}, not {given.shape}")
+            mask = given.astype(np.uint8)
+        elif given.dtype.kind in "iu" or not given.size:
+            if given.size and not -self._size <= int(given.min()) <= int(given.max()) < self._size:
+                raise IndexError(f"where names a game outside a batch of {self._size}")
+            mask = np.zeros(self._size, np.uint8)
+            mask[given.astype(np.intp)] = 1
+        else:
+            raise TypeError(f"where must be bools or indices, not {given.dtype}")
+        with self._lock:
+            self._positions.reset(mask)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_boards, ([self.board(i) for i in range(self._size)],)
+
+    def __repr__(self) -> str:
+        return f"<BoardBatch of {self._size} games under {self._rules}: {self.done.sum()} over>"

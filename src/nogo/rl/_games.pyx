@@ -1,0 +1,168 @@
+"""Self-play: many games at once, each adding one leaf to every call of the network."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t, uint64_t
+
+from nogo cimport _core as core
+from nogo._board cimport BoardCore, private_copy
+from nogo._control cimport Control
+from nogo._core cimport MAX_CELLS, Position
+from nogo._platform cimport mix
+from nogo.players cimport _tree
+from nogo.players._tree cimport UNKNOWN, Node, Tree
+from nogo.rl cimport _policies as policies
+from nogo.rl._guide cimport Guide
+from nogo.rl._planes cimport PLANES
+from nogo.rl._policies cimport Halving
+
+import numpy as np
+
+# A tree has room for this many moves' new nodes, up to a limit.
+cdef int MOVES_OF_ROOM = 3
+cdef double MAX_MEGABYTES = 256
+
+
+ctypedef struct Settings:
+    int simulations
+    bint gumbel
+    double temperature
+    int temperature_moves
+    double noise
+    double noise_total       # Dirichlet's alpha, times the number of legal moves
+
+
+@cython.final
+cdef class Slot(Guide):
+    """One game after another."""
+
+    cdef Settings settings
+    cdef Control control
+    cdef object number       # of the game, or None
+    cdef int done            # simulations for this move, or -1 before its root is ready
+    cdef Halving halving
+    cdef float[:, ::1] targets
+
+    def __cinit__(
+        self, tree, board, seed, lanes, exploration, Settings settings, Control control not None
+    ):
+        self.settings, self.control = settings, control
+        cells = self.position.shape.cells
+        self.targets = np.empty((cells, cells), np.float32)
+
+    cdef void begin(self, number, uint64_t seed) noexcept:
+        self.number, self.random, self.done = number, seed, -1
+        self.targets[:, :] = 0
+        core.clear(self.position)
+        self.tree.clear()
+
+    cdef int advance(self, float* planes, uint8_t* masks) except -1 nogil:
+        # Plays until it has written a row for the network (1) or the game is over (0).
+        cdef Node* root
+        while core.count_legal(self.position, core.turn(self.position)):
+            root = self.tree.root
+            if root != NULL:
+                if root.proof != UNKNOWN or root.count == 1:
+                    self.move(root, False)
+                    continue
+                if self.done < 0:
+                    self.prepare(root)
+                if self.done == self.settings.simulations:
+                    self.move(root, True)
+                    continue
+                self.done += 1
+                if self.settings.gumbel:
+                    self.forced = policies.next_edge(&self.halving, root)
+            if self.launch(1, planes, masks):
+                return 1
+            self.land(NULL, NULL)
+        return 0
+
+    cdef void prepare(self, Node* root) noexcept nogil:
+        cdef const Settings* settings = &self.settings
+        self.done = 0
+        if settings.gumbel:
+            policies.start_halving(
+                &self.halving, root, settings.simulations, settings.temperature > 0, &self.random
+            )
+        elif settings.noise > 0:
+            policies.add_dirichlet(
+                root, settings.noise, settings.noise_total / root.count, &self.random
+            )
+
+    cdef int move(self, Node* root, bint searched) except -1 nogil:
+        cdef Position* position = self.position
+        cdef double weights[MAX_CELLS]
+        cdef double temperature = self.settings.temperature
+        cdef Node* child
+        cdef int edge
+        if searched and self.settings.gumbel:
+            policies.by_values(root, weights)
+            edge = policies.survivor(&self.halving, root, weights)
+        else:
+            policies.by_visits(root, weights)
+            temperature *= position.ply < self.settings.temperature_moves
+            edge = policies.sample(weights, root.count, temperature, &self.random)
+        child = _tree.child(self.tree, root, edge)
+        core.play(position, _tree.moves(root)[edge], core.turn(position))
+        for edge in range(root.count):
+            self.targets[position.ply - 1, _tree.moves(root)[edge]] = weights[edge]
+
+        self.done = -1
+        if child != NULL:
+            self.tree.keep(child, self.control, INFINITY)
+        if child == NULL or self.tree.used * MOVES_OF_ROOM > self.tree.size * (MOVES_OF_ROOM - 1):
+            self.tree.clear()
+        return 0
+
+
+def play(
+    empty, numbers, ask, finished, Control control not None, Settings settings, exploration,
+    int batch_size, uint64_t seed,
+):
+    """Calls `finished(number, board, policies)` for each game. `ask` is as in `_network.py`.
+
+    A game depends on the seed and its own number alone.
+    """
+    cdef BoardCore board = private_copy(empty)
+    cdef const core.Shape* shape = board.position.shape
+    cdef double room = MOVES_OF_ROOM * (settings.simulations + 2.0) * _tree.node_bytes(shape.cells)
+    cdef float[:, :, :, ::1] planes_view
+    cdef uint8_t[:, ::1] masks_view
+    cdef const float[:, ::1] logits
+    cdef const float[::1] values
+    cdef Slot slot
+    cdef Py_ssize_t row
+    cdef list waiting, slots = []
+    if settings.simulations < 1 or not settings.noise_total > 0:
+        raise ValueError("these settings are not checked")
+    for _ in range(min(batch_size, len(numbers))):
+        tree = Tree(min(room / 2 ** 20, MAX_MEGABYTES))
+        slots.append(Slot(tree, board, 0, 1, exploration, settings, control))
+    numbers = iter(numbers)
+
+    while slots and not control.poll(True):
+        planes = np.empty((len(slots), PLANES, shape.height, shape.width), np.float32)
+        masks = np.empty((len(slots), shape.cells), np.bool_)
+        planes_view, masks_view, waiting = planes, masks.view(np.uint8), []
+        for slot in slots:
+            row = len(waiting)
+            while slot.number is None or not slot.advance(
+                &planes_view[row, 0, 0, 0], &masks_view[row, 0]
+            ):
+                if slot.number is not None:
+                    targets = np.array(slot.targets[:slot.position.ply])
+                    finished(slot.number, slot.board.duplicate(), targets)
+                number = next(numbers, None)
+                if number is None or control.poll(True):
+                    break
+                slot.begin(number, mix(seed + mix(number + 1)))
+            else:
+                waiting.append(slot)
+        slots, row = waiting, len(waiting)
+        if slots:
+            logits, values = ask(planes[:row], masks[:row])
+            if (logits.shape[0], logits.shape[1], values.shape[0]) != (row, shape.cells, row):
+                raise ValueError("the answer does not fit the batch")
+            for row, slot in enumerate(slots):
+                slot.land(&logits[row, 0], &values[row])

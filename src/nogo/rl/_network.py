@@ -1,0 +1,65 @@
+"""Calls the user's network, and checks what comes back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nogo._arguments import show
+
+Floats: TypeAlias = NDArray[np.float32]
+#: `evaluate(planes, masks)` gives policy logits, and values in [-1, 1] for the side to move.
+Evaluate: TypeAlias = Callable[[Floats, NDArray[np.bool_]], Any]
+#: The same, sure to give contiguous arrays of shapes (batch, height * width) and (batch,).
+Ask: TypeAlias = Callable[[Floats, NDArray[np.bool_]], tuple[Floats, Floats]]
+
+# What rounding in half precision can add to a tanh.
+_SLACK = 1e-3
+
+
+def require_evaluate(evaluate: object) -> None:
+    if not callable(evaluate):
+        raise TypeError(f"evaluate must be a function, not {show(evaluate)}")
+
+
+def ask(evaluate: Evaluate, planes: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    (count, _, height, width), shape = planes.shape, masks.shape
+    legal = masks.copy()  # `evaluate` may change its own
+    answer = evaluate(planes, masks)
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        raise TypeError(f"evaluate must return (logits, values), not {show(answer)}")
+    logits = _floats("logits", answer[0], shape, (count, height, width))
+    values = _floats("values", answer[1], (count,), (count, 1))
+    if not np.isfinite(logits).all():
+        _refuse(np.isnan(logits).any(1), "the logits from evaluate have a NaN")
+        best = np.where(legal, logits, -np.inf).max(1)
+        _refuse(best > np.finfo(np.float32).max, "a legal move's logit from evaluate is infinite")
+        _refuse(np.isinf(best), "every legal move's logit from evaluate is -inf")
+    if not np.abs(values).max() <= 1:
+        _refuse(np.isnan(values), "the values from evaluate have a NaN")
+        _refuse(np.abs(values) > 1 + _SLACK, "the values from evaluate must be in [-1, 1]")
+        values = values.clip(-1, 1)
+    return logits, values
+
+
+def _floats(name: str, value: Any, shape: tuple[int, ...], also: tuple[int, ...]) -> Floats:
+    if hasattr(value, "detach"):  # a PyTorch tensor, wherever it is
+        value = value.detach().float().cpu()
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"the {name} from evaluate must have shape {shape}, not ragged") from None
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"the {name} from evaluate must be numbers, not {show(value)}")
+    if array.shape not in (shape, also):
+        raise ValueError(f"the {name} from evaluate must have shape {shape}, not {array.shape}")
+    with np.errstate(over="ignore"):
+        return array.astype(np.float32, order="C").reshape(shape)
+
+
+def _refuse(rows: Any, message: str) -> None:
+    if rows.any():
+        raise ValueError(f"{message} (row {rows.argmax()} of the batch)")

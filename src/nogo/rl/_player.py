@@ -1,0 +1,74 @@
+"""A player for a policy and value network."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from nogo import _arguments as check
+from nogo._control import Control
+from nogo.board import Board
+from nogo.players._tree_player import TreePlayer
+from nogo.rl._buffers import check_version
+from nogo.rl._guide import MAX_LANES, Search
+from nogo.rl._network import Evaluate, ask, require_evaluate
+
+
+class NetworkPlayer(TreePlayer):
+    """PUCT search on a network's priors and values, without noise. It keeps its tree between moves.
+
+    Args:
+        evaluate: As for `self_play`.
+        simulations: Simulations a move. With 1, it plays a win in one or else the policy's choice.
+        time: Seconds a move. With neither limit, 1.
+        seed: Settles ties. Without a time limit, makes the play repeat exactly.
+        version: Of the planes.
+        batch_size: The most positions in one call of `evaluate`, up to 64. Batches start at one,
+            and grow with the tree.
+        exploration: The weight of the priors, for values scaled to [0, 1]; by default 1.25.
+        max_memory_mb: The size at which the tree stops growing.
+
+    >>> import numpy as np
+    >>> flat = lambda planes, masks: (np.zeros(masks.shape), np.zeros(len(masks)))
+    >>> NetworkPlayer(flat, simulations=100).choose_move(Board.from_diagram("..."))
+    Point(x=1, y=0)
+    """
+
+    batch_size: int
+
+    def __init__(
+        self,
+        evaluate: Evaluate,
+        *,
+        simulations: int | None = None,
+        time: float | None = None,
+        seed: int | None = None,
+        version: int = 1,
+        batch_size: int = 16,
+        exploration: float | None = None,
+        max_memory_mb: float = 128,
+    ) -> None:
+        require_evaluate(evaluate)
+        self._set_up(
+            time=time,
+            simulations=simulations,
+            seed=seed,
+            evaluate=evaluate,
+            exploration=exploration,
+            max_memory_mb=max_memory_mb,
+            version=check_version(version),
+            batch_size=check.integer("batch_size", batch_size, 1),
+        )
+
+    def _new_search(self) -> Search:
+        return Search(self.max_memory_mb)
+
+    def _run(self, search: Search, board: Board, control: Control, simulations: int) -> None:
+        search.run(
+            board,
+            control,
+            partial(ask, self._settings["evaluate"]),
+            simulations,
+            min(self.batch_size, MAX_LANES),
+            self.exploration,
+            self._random.getrandbits(64),
+        )

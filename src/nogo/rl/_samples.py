@@ -1,0 +1,159 @@
+"""Training data from self-play."""
+
+from __future__ import annotations
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from tokenize import TokenError
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nogo._arguments import show
+from nogo._files import PathLike, as_path, write_atomically
+from nogo.errors import FormatError
+from nogo.rl._buffers import check_version, planes_shape
+from nogo.rl._encoding import transform
+from nogo.rules import Rules
+
+_FORMAT = 1
+_DTYPES = {
+    "planes": np.float32,
+    "mask": np.bool_,
+    "policy": np.float32,
+    "value": np.float32,
+    "action": np.int64,
+    "game": np.int64,
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Samples:
+    """A row for each move, game after game. An index array or a slice gives some of the rows.
+
+    Attributes:
+        planes: The position before the move, with shape (n, planes, height, width).
+        mask: Its legal actions, with shape (n, height * width).
+        policy: The search's distribution over those.
+        value: 1 if the mover went on to win, and -1 if not.
+        action: The move made.
+        game: The game's number.
+        rules: The games' rules.
+        version: Of the planes.
+    """
+
+    planes: NDArray[np.float32]
+    mask: NDArray[np.bool_]
+    policy: NDArray[np.float32]
+    value: NDArray[np.float32]
+    action: NDArray[np.int64]
+    game: NDArray[np.int64]
+    rules: Rules
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        check_version(self.version)
+        if not isinstance(self.rules, Rules):
+            raise TypeError(f"rules must be Rules, not {show(self.rules)}")
+        count, cells = np.size(self.value), self.rules.width * self.rules.height
+        by_action = dict.fromkeys(("mask", "policy"), (count, cells))
+        shapes = {"planes": planes_shape(count, self.rules), **by_action}
+        for name, dtype in _DTYPES.items():
+            array = vars(self)[name] = np.asarray(getattr(self, name), dtype)
+            if array.shape != (shape := shapes.get(name, (count,))):
+                raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def __getitem__(self, rows: Any) -> Self:
+        chosen = np.atleast_1d(np.arange(len(self))[rows])
+        return replace(self, **{name: array[chosen] for name, array in self._arrays().items()})
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Samples):
+            return NotImplemented
+        return (self.rules, self.version) == (other.rules, other.version) and all(
+            np.array_equal(array, getattr(other, name)) for name, array in self._arrays().items()
+        )
+
+    def __repr__(self) -> str:
+        return f"<Samples: {len(self):,} positions under {self.rules}>"
+
+    def _arrays(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _DTYPES}
+
+    @classmethod
+    def concatenate(cls, parts: Iterable[Samples]) -> Self:
+        """The rows of several, which must agree on the rules and the version."""
+        listed = [*parts]
+        if not all(isinstance(part, Samples) for part in listed):
+            raise TypeError(f"parts must be Samples, not {show(listed)}")
+        kinds = {(part.rules, part.version) for part in listed}
+        if len(kinds) != 1:
+            raise ValueError(f"the parts must have one set of rules and version, not {len(kinds)}")
+        arrays = {name: np.concatenate([getattr(p, name) for p in listed]) for name in _DTYPES}
+        return cls(**arrays, rules=listed[0].rules, version=listed[0].version)
+
+    def with_symmetries(self) -> Self:
+        """All the rows again under each of `rules.symmetries`, the identity first."""
+        parts = []
+        for symmetry in self.rules.symmetries:
+            planes, mask, policy = transform(symmetry, self.planes, self.mask, self.policy)
+            action = np.array(self.rules._index_maps[symmetry])[self.action]
+            parts.append(replace(self, planes=planes, mask=mask, policy=policy, action=action))
+        return self.concatenate(parts)
+
+    def save(self, path: PathLike) -> None:
+        """Write a compressed `.npz`, under exactly this name. A failure leaves the old file."""
+        path, rules, file = as_path(path), self.rules, io.BytesIO()
+        about = {
+            "format": _FORMAT,
+            "version": self.version,
+            "width": rules.width,
+            "height": rules.height,
+            "holes": sorted(rules.holes),
+            "forbid_center_opening": rules.forbid_center_opening,
+        }
+        np.savez_compressed(file, about=json.dumps(about), **self._arrays())
+        write_atomically(path, file.getvalue())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read what `save` wrote, without pickle. Any other file raises `FormatError`."""
+        with as_path(path).open("rb") as file:
+            if not zipfile.is_zipfile(file):
+                raise FormatError(f"{path} is not an .npz file, or is cut off")
+            file.seek(0)
+            try:
+                with np.load(file, allow_pickle=False) as stored:
+                    return cls._read(stored)
+            except (FormatError, KeyError) as error:
+                raise FormatError(f"{path} does not hold samples: {error.args[0]}") from None
+            except (*_DAMAGE, ValueError, TypeError) as error:
+                raise FormatError(f"{path} is damaged: {error}") from None
+
+    @classmethod
+    def _read(cls, stored: Any) -> Self:
+        about = json.loads(str(stored["about"]))
+        if about["format"] != _FORMAT:
+            raise FormatError(f"it is in format {show(about['format'])}: upgrade nogo")
+        rules = Rules(
+            about["width"],
+            about["height"],
+            holes=about["holes"],
+            forbid_center_opening=about["forbid_center_opening"],
+        )
+        samples = cls(**{n: stored[n] for n in _DTYPES}, rules=rules, version=about["version"])
+        if not ((samples.action >= 0) & (samples.action < rules.width * rules.height)).all():
+            raise ValueError("an action is off the board")
+        return samples
+
+
+# What the layers under `np.load` raise for bytes that have gone wrong.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, TokenError)

@@ -1,0 +1,193 @@
+"""Self-play: its arguments, its spreading over an executor, and its samples."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
+from functools import partial
+from threading import Event
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from nogo import _arguments as check
+from nogo._control import Control
+from nogo.board import Board
+from nogo.rl import _games
+from nogo.rl._buffers import check_version, planes_shape
+from nogo.rl._encoding import PLANES
+from nogo.rl._network import Evaluate, Floats, ask, require_evaluate
+from nogo.rl._planes import encode_history
+from nogo.rl._samples import Samples
+from nogo.rules import Rules
+
+#: By number, each game's actions and their policies.
+_Played: TypeAlias = dict[int, tuple[list[int], Floats]]
+
+_MAX_TASKS = 256
+
+
+class _Job(NamedTuple):
+    rules: Rules
+    settings: dict[str, float]
+    exploration: float | None
+    batch_size: int
+    seed: int
+
+
+def self_play(
+    evaluate: Evaluate,
+    *,
+    rules: Rules | int = 9,
+    games: int,
+    simulations: int,
+    batch_size: int = 256,
+    seed: int | None = None,
+    temperature: float = 1.0,
+    temperature_moves: int | None = None,
+    noise: float = 0.25,
+    noise_concentration: float = 10.0,
+    exploration: float | None = None,
+    root: Literal["puct", "gumbel"] = "puct",
+    version: int = 1,
+    executor: Executor | None = None,
+    stop: Event | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Samples:
+    """Play games by tree search on a network, and give a sample for each move.
+
+    Args:
+        evaluate: `evaluate(planes, masks)` gives policy logits of the masks' shape, and a value in
+            [-1, 1] for each position's side to move. Logits of illegal moves are ignored.
+        rules: A `Rules` or a size.
+        games: The number to play.
+        simulations: New ones for each move, on top of the kept tree. A proof ends a search early.
+        batch_size: Games played at once, so the most positions in one call of `evaluate`.
+        seed: Makes the games repeat, whatever `batch_size` and `executor` are.
+        temperature: Moves are drawn by visits to the power of one over this; 0 takes the most.
+        temperature_moves: After so many moves it is 0. By default, a third of the points.
+        noise: The share of Dirichlet noise in the root's priors.
+        noise_concentration: Its alpha, times the number of legal moves.
+        exploration: The weight of the priors, for values scaled to [0, 1]; by default 1.25.
+        root: "gumbel" suits a few simulations. It brings noise of its own to every move, in place
+            of `noise` and `temperature`; only a temperature of 0 turns that off.
+        version: Of the planes.
+        executor: Shares the games out. Unless it is a thread pool, `evaluate` is pickled.
+        stop: Ends the call early, with the games that are finished.
+        progress: Gets the number of games finished.
+
+    >>> flat = lambda planes, masks: (np.zeros(masks.shape), np.zeros(len(masks)))
+    >>> self_play(flat, rules=Rules(3, 1), games=2, simulations=8).policy
+    array([[0., 1., 0.],
+           [0., 1., 0.]], dtype=float32)
+    """
+    require_evaluate(evaluate)
+    check_version(version)
+    check.optional_event(stop)
+    check.optional_callback("progress", progress)
+    executor = check.optional_executor(executor)
+    rules = Board(rules).rules
+    if Board(rules).is_over():
+        raise ValueError(f"Black has no first move under {rules}")
+    if not isinstance(root, str) or root not in ("puct", "gumbel"):
+        raise ValueError(f"root must be 'puct' or 'gumbel', not {check.show(root)}")
+    if temperature_moves is None:
+        temperature_moves = -(-len(rules.points) // 3)
+    settings = {
+        "simulations": check.integer("simulations", simulations, 1, 10**7),
+        "gumbel": root == "gumbel",
+        "temperature": check.real("temperature", temperature, 0, 1e6),
+        "temperature_moves": min(check.integer("temperature_moves", temperature_moves, 0), 1000),
+        "noise": check.real("noise", noise, 0, 1),
+        "noise_total": check.real("noise_concentration", noise_concentration, 1e-3, 1e6),
+    }
+    job = _Job(
+        rules,
+        settings,
+        None if exploration is None else check.real("exploration", exploration, 0, 1e6),
+        min(check.integer("batch_size", batch_size, 1), 2**16),
+        check.generator(seed).getrandbits(64),
+    )
+    numbers = range(check.integer("games", games, 1, 10**9))
+    if executor is None:
+        return _samples(rules, _play(evaluate, job, numbers, stop, progress))
+    return _samples(rules, _spread(evaluate, job, numbers, executor, stop, progress))
+
+
+def _play(
+    evaluate: Evaluate | bytes,
+    job: _Job,
+    numbers: range,
+    stop: Event | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> _Played:
+    played: _Played = {}
+    width = job.rules.width
+
+    def finished(number: int, board: Board, policies: Floats) -> None:
+        played[number] = [y * width + x for x, y in board.moves], policies
+        if progress is not None:
+            progress(len(played))
+
+    network = partial(ask, pickle.loads(evaluate) if isinstance(evaluate, bytes) else evaluate)
+    _games.play(Board(job.rules), numbers, network, finished, Control(None, stop), *job[1:])
+    return played
+
+
+def _spread(
+    evaluate: Evaluate,
+    job: _Job,
+    numbers: range,
+    executor: Executor,
+    stop: Event | None,
+    progress: Callable[[int], object] | None,
+) -> _Played:
+    ended = Event()
+    if isinstance(executor, ThreadPoolExecutor):
+        task = partial(_play, evaluate, job, stop=ended)
+    else:
+        from nogo._pickling import for_worker
+
+        task = partial(_play, for_worker("evaluate", evaluate), job)
+    # Full batches, unless that would leave workers idle.
+    workers = getattr(executor, "_max_workers", None) or os.cpu_count() or 1
+    count = min(max(len(numbers) // job.batch_size, workers), len(numbers), _MAX_TASKS)
+    played: _Played = {}
+    pending = set()
+    try:
+        for i in range(count):
+            pending.add(executor.submit(task, numbers[i::count]))
+        while pending and not (stop is not None and stop.is_set()):
+            wait(pending, 0.05, FIRST_COMPLETED)
+            for future in [future for future in pending if future.done()]:
+                pending.remove(future)
+                played |= future.result()
+                if progress is not None:
+                    progress(len(played))
+    finally:
+        ended.set()
+        for future in pending:
+            future.cancel()
+    return played
+
+
+def _samples(rules: Rules, played: _Played) -> Samples:
+    count, cells = sum(len(actions) for actions, _ in played.values()), rules.width * rules.height
+    planes = np.empty(planes_shape(count, rules), np.float32)
+    policy, value = np.empty((count, cells), np.float32), np.ones(count, np.float32)
+    action, game = np.empty(count, np.int64), np.empty(count, np.int64)
+    start = 0
+    for number in sorted(played):
+        actions, policies = played.pop(number)
+        rows, board = slice(start, start + len(actions)), Board(rules)
+        for move in actions:
+            board.push(move)
+        encode_history(board, planes[rows])
+        policy[rows], action[rows], game[rows] = policies, actions, number
+        # Whoever moved last has won.
+        value[rows][-2::-2] = -1
+        start = rows.stop
+    mask = planes[:, PLANES[1].index("own_legal")].reshape(count, cells) > 0
+    return Samples(planes, mask, policy, value, action, game, rules)
