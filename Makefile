@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NATIVE := $(wildcard src/nogo/*.p[yx][xd] src/nogo/*/*.p[yx][xd] src/nogo/native/*)
 CYTHON := $(filter %.pyx %.pxd,$(NATIVE)) $(wildcard examples/*.pyx)
+EXTENSIONS := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(NATIVE))))
 
 .PHONY: run test lint bench clean
 
@@ -16,7 +17,7 @@ lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON)
 	$(BIN)/mypy
-	$(BIN)/stubtest nogo --mypy-config-file pyproject.toml
+	$(BIN)/stubtest $(EXTENSIONS) --mypy-config-file pyproject.toml
 
 # make bench ARGS='--hahanogo COMMAND'
 bench: .venv/built .venv/group-bench

@@ -52,9 +52,9 @@ def pgx_move_rate() -> float:
     return BATCH * len(keys) / (perf_counter() - start)
 
 
-def self_play_rate() -> float:
+def self_play_rate(batch: int) -> float:
     """Counts only the simulations that reach the evaluator."""
-    logits, values, count = np.zeros((64, 81), np.float32), np.zeros(64, np.float32), 0
+    logits, values, count = np.zeros((batch, 81), np.float32), np.zeros(batch, np.float32), 0
 
     def evaluate(planes: Any, masks: Any) -> Any:
         nonlocal count
@@ -62,7 +62,7 @@ def self_play_rate() -> float:
         return logits[: len(planes)], values[: len(planes)]
 
     start = perf_counter()
-    self_play(evaluate, games=64, simulations=SIMULATIONS, batch_size=64)
+    self_play(evaluate, games=max(batch, 64), simulations=SIMULATIONS, batch_size=batch)
     return count / (perf_counter() - start)
 
 
@@ -99,9 +99,11 @@ def main() -> None:
     rows = [
         moves("BoardBatch moves / OpenSpiel", theirs=openspiel_move_rate, target="15x"),
         moves("BoardBatch moves / pgx", theirs=pgx_move_rate, target="over 1x"),
-        Row("self-play / OpenSpiel's MCTS", "/s", self_play_rate, openspiel_simulation_rate, "30x"),
     ]
-    print_table(rows, 5)
+    for batch in (32, 256):
+        name, ours = f"self-play, batch {batch} / OpenSpiel's MCTS", partial(self_play_rate, batch)
+        rows.append(Row(name, "/s", ours, openspiel_simulation_rate, "30x"))
+    print_table(rows, 7)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from helpers import after, mover_wins, small_open_board
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nogo import Board, BusyError, FormatError, Rules
+from nogo import Board, BusyError, Color, FormatError, Rules
 from nogo.arena import match
 from nogo.rl import NetworkPlayer, Samples, encode, self_play
 from nogo.testing import check_player, strategies
@@ -67,6 +67,20 @@ def test_samples_are_whole_legal_games(rules, root, simulations):
 def test_large_boards(rules):
     samples = self_play(flat, rules=rules, games=1, simulations=3, root="gumbel")
     assert len([*positions(samples)]) == len(samples) > 30
+
+
+@pytest.mark.parametrize("rules", [Rules(6, holes=["B2"]), Rules(12), Rules(3, 2)])
+def test_the_planes_of_leaves_are_those_of_their_positions(rules):
+    def evaluate(planes, masks):
+        stones = planes[:, 0] - planes[:, 1]
+        boards = [Board.from_numpy(array, Color.BLACK, rules=rules) for array in stones]
+        assert np.array_equal(planes, encode(boards))
+        return np.sin(np.arange(masks.size)).reshape(masks.shape) * 4, by_mobility(planes, masks)[1]
+
+    assert len(self_play(evaluate, rules=rules, games=3, simulations=12, batch_size=2, seed=1)) > 6
+    assert (
+        match(NetworkPlayer(evaluate, simulations=40), "random", games=2, rules=rules).forfeits == 0
+    )
 
 
 def test_leaves_are_batched_across_games_and_are_the_callers_to_keep():

@@ -78,6 +78,9 @@ cdef Geometry geometry_of(object rules)
 cdef int create(Position* position, const Shape* shape) except -1
 cdef int clone(Position* position, const Position* source) except -1
 cdef void release(Position* position) noexcept nogil
+# For a position in the caller's memory, of `size_of` bytes, which is not to be released.
+cdef size_t size_of(const Shape* shape) noexcept nogil
+cdef void clone_at(Position* position, const Position* source, void* memory) noexcept nogil
 cdef void clear(Position* position) noexcept nogil   # back to the empty board
 
 # The point must be in the colour's LEGAL set.

@@ -76,23 +76,29 @@ cdef uint64_t stone_key(int point, int color) noexcept nogil:
 # Making and copying positions
 
 
-cdef int _allocate(Position* position, const Shape* shape) except -1:
-    cdef size_t steps = shape.cells + 1
-    cdef size_t words = steps * SETS * shape.words
-    position.steps = <Step*>malloc(steps * sizeof(Step) + words * 8 + shape.cells * 5)
-    if position.steps == NULL:
+cdef size_t size_of(const Shape* shape) noexcept nogil:
+    return (shape.cells + 1) * (sizeof(Step) + SETS * shape.words * 8) + shape.cells * 5
+
+
+cdef void* _allocate(const Shape* shape) except NULL:
+    cdef void* memory = malloc(size_of(shape))
+    if memory == NULL:
         raise MemoryError()
+    return memory
+
+
+cdef void _lay_out(Position* position, const Shape* shape, void* memory) noexcept nogil:
     position.shape = shape
-    position.sets = <uint64_t*>(position.steps + steps)
-    position.parent = <int16_t*>(position.sets + words)
+    position.steps = <Step*>memory
+    position.sets = <uint64_t*>(position.steps + shape.cells + 1)
+    position.parent = <int16_t*>(position.sets + (shape.cells + 1) * SETS * shape.words)
     position.record = position.parent + shape.cells
     position.cells = <uint8_t*>(position.record + shape.cells)
-    return 0
 
 
 cdef int create(Position* position, const Shape* shape) except -1:
     cdef int point, color
-    _allocate(position, shape)
+    _lay_out(position, shape, _allocate(shape))
     position.ply = position.base = 0
     memset(position.steps, 0, sizeof(Step))
     memset(position.sets, 0, SETS * shape.words * 8)
@@ -112,12 +118,16 @@ cdef int create(Position* position, const Shape* shape) except -1:
 
 
 cdef int clone(Position* position, const Position* source) except -1:
-    _allocate(position, source.shape)
+    clone_at(position, source, _allocate(source.shape))
+    return 0
+
+
+cdef void clone_at(Position* position, const Position* source, void* memory) noexcept nogil:
+    _lay_out(position, source.shape, memory)
     position.ply, position.base = source.ply, source.base
     memcpy(position.steps, source.steps, (source.ply + 1) * sizeof(Step))
     memcpy(position.sets, source.sets, (source.ply + 1) * SETS * source.shape.words * 8)
     memcpy(position.parent, source.parent, source.shape.cells * 5)
-    return 0
 
 
 cdef void clear(Position* position) noexcept nogil:

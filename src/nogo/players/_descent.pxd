@@ -24,6 +24,7 @@ cdef class Descent:
     cdef BoardCore board
     cdef Position* position          # the board's: the root, or wherever a descent has got to
     cdef uint64_t random
+    cdef bint reads_little           # of each node, as with priors: so nothing is fetched ahead
     cdef Visit* trail
     cdef int trail_length            # set to 0 before a batch
     cdef double black_value[LANES]   # each lane's result, needed by `back_up`

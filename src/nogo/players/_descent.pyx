@@ -29,7 +29,8 @@ cdef class Descent:
         cdef int lane, edge, share, proof, below
         cdef Node* children[LANES]
 
-        _tree.fetch(node, _tree.moves(node))
+        if not self.reads_little:
+            _tree.fetch(node, _tree.moves(node))
         lock(&node.lock)
         proof = node.proof
         if proof == UNKNOWN:
@@ -80,7 +81,7 @@ cdef class Descent:
             prefetch(self.trail[i].node)
         for i in range(self.trail_length):
             visit, lanes, won = self.trail + i, 0, 0
-            if i + 1 < self.trail_length:
+            if i + 1 < self.trail_length and not self.reads_little:
                 _fetch_for_back_up(visit + 1)
             lock(&visit.node.lock)
             for lane in range(visit.first, visit.end):

@@ -59,6 +59,9 @@ cdef double estimate(Node* node, int edge) noexcept nogil
 
 # Weights by point, scaled to sum to 1 over the edges, and uniform if none has any.
 cdef void set_priors(Node* node, const double* weights) noexcept nogil
+# With priors, the edges that have visits come first, and then the likeliest of the others, so that
+# `select` need look no further. This restores that order after the priors have changed.
+cdef void line_up(Node* node) noexcept nogil
 cdef int64_t node_bytes(int edges) noexcept nogil
 
 

@@ -1,7 +1,7 @@
 """The tree of Monte Carlo search."""
 
 cimport cython
-from libc.math cimport logf, sqrtf
+from libc.math cimport fabs, logf, sqrtf
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memmove, memset
 
@@ -18,7 +18,8 @@ cdef enum:
 
 # RAVE counts for at most 1 / RAVE_BIAS visits, however many games it has seen.
 cdef float RAVE_BIAS = 0.0002
-# With priors, an edge without visits is taken to be this much worse than its siblings.
+# With priors, an edge without visits is taken to be worse than its siblings: by this much, times
+# the square root of the share of the priors that has been tried.
 cdef float FIRST_PLAY_PENALTY = 0.1
 
 
@@ -58,6 +59,7 @@ cdef class Tree:
         cdef int capacity = (count + 7) & ~7, edge, other
         cdef int lead = core.mobility(position)
         cdef int64_t units = _units(capacity)
+        cdef int16_t listed[MAX_CELLS]
         cdef const core.Step* step
         cdef Node* node = NULL
         lock(&self.lock)
@@ -73,11 +75,17 @@ cdef class Tree:
         node.guess = 0.5
         memset(proofs(node) + count, LOST, capacity - count)
         core.list_legal(position, color, moves(node))
+        if gains == NULL:
+            # Priors will order these, so a random start is enough to settle ties.
+            other = random_below(random, count)
+            memcpy(listed, moves(node), 2 * count)
+            memcpy(moves(node), listed + other, 2 * (count - other))
+            memcpy(moves(node) + count - other, listed, 2 * other)
+            if position.steps[position.ply].count[color ^ 1] > MOST_FORBIDDEN:
+                return node
         for edge in range(count):
             other = edge + random_below(random, count - edge)
             moves(node)[edge], moves(node)[other] = moves(node)[other], moves(node)[edge]
-            if gains == NULL and position.steps[position.ply].count[color ^ 1] > MOST_FORBIDDEN:
-                continue
             step = core.preview(position, moves(node)[edge], color)
             if gains != NULL:
                 gains[edge] = step.count[color] - step.count[color ^ 1] - lead
@@ -143,20 +151,71 @@ cdef inline void _rank_by_rave(
         ranks[edge] = _rank(tiny + score + weight / sqrtf(n + one), edge, proof[edge])
 
 
-cdef inline void _rank_by_prior(
-    Node* node, float weight, int first, int end, int32_t* ranks
-) noexcept nogil:
+cdef inline float _first_play_value(Node* node, int tried_edges) noexcept nogil:
+    # Two sums of each, which do not wait for each other.
+    cdef const double* values = sums(node)
+    cdef const float* prior = priors(node)
+    cdef double total = values[0] if tried_edges & 1 else 0, other_total = 0
+    cdef float share = prior[0] if tried_edges & 1 else 0, other_share = 0
+    cdef int edge
+    if tried_edges == 0:
+        return node.guess
+    for edge in range(tried_edges & 1, tried_edges, 2):
+        total, other_total = total + values[edge], other_total + values[edge + 1]
+        share, other_share = share + prior[edge], other_share + prior[edge + 1]
+    total = (total + other_total) / node.visits
+    return max(total - FIRST_PLAY_PENALTY * sqrtf(share + other_share), 0)
+
+
+cdef inline int _best_by_prior(Node* node, float weight, int tried_edges) noexcept nogil:
     cdef const double* total = sums(node)
     cdef const int32_t* tried = visits(node)
     cdef const float* prior = priors(node)
     cdef const int8_t* proof = proofs(node)
-    cdef float n, is_new, mean, one = 1, tiny = 1e-6
-    cdef float unvisited = max(_mean(node) - FIRST_PLAY_PENALTY, 0)
+    cdef float n, score, one = 1, tiny = 1e-6
+    cdef int32_t best = 0
     cdef int edge
-    for edge in range(first, end):
-        n, is_new = tried[edge], tried[edge] == 0
-        mean = (<float>total[edge] + is_new * unvisited) / (n + is_new)
-        ranks[edge] = _rank(tiny + mean + weight * prior[edge] / (n + one), edge, proof[edge])
+    for edge in range(tried_edges):
+        n = tried[edge]
+        score = tiny + <float>total[edge] / n + weight * prior[edge] / (n + one)
+        best = max(best, _rank(score, edge, proof[edge]))
+    if tried_edges < node.count:
+        score = _first_play_value(node, tried_edges)
+        score += weight * prior[tried_edges]
+        best = max(best, _rank(tiny + score, tried_edges, UNKNOWN))
+    return best & EDGE_BITS
+
+
+cdef inline int _count_tried(Node* node) noexcept nogil:
+    cdef int count = 0
+    while count < node.count and visits(node)[count]:
+        count += 1
+    return count
+
+
+cdef void line_up(Node* node) noexcept nogil:
+    cdef int first = _count_tried(node), edge, count = node.count
+    cdef float* prior = priors(node)
+    cdef int32_t best = 0
+    if first == count or node.proof != UNKNOWN:
+        return
+    for edge in range(first, count):
+        best = max(best, _rank(prior[edge], edge, UNKNOWN))
+    edge = best & EDGE_BITS
+    prior[first], prior[edge] = prior[edge], prior[first]
+    moves(node)[first], moves(node)[edge] = moves(node)[edge], moves(node)[first]
+
+
+cdef void _select_by_prior(Node* node, float exploration, int count, int16_t* edges) noexcept nogil:
+    cdef float weight = exploration * sqrtf(node.visits + count)
+    cdef int i, tried_edges = _count_tried(node)
+    for i in range(count):
+        edges[i] = _best_by_prior(node, weight, tried_edges)
+        visits(node)[edges[i]] += 1
+        node.visits += 1
+        if edges[i] == tried_edges:
+            tried_edges += 1
+            line_up(node)
 
 
 cdef double _mean(Node* node) noexcept nogil:
@@ -175,31 +234,28 @@ cdef inline int32_t _highest(const int32_t* ranks, int count) noexcept nogil:
     return best
 
 
-cdef inline void _rank_edges(
-    Node* node, float weight, int first, int end, int32_t* ranks
-) noexcept nogil:
-    if node.has_priors:
-        _rank_by_prior(node, weight, first, end, ranks)
-    else:
-        _rank_by_rave(node, weight, first, end, ranks)
-
-
 cdef void select(Node* node, float exploration, int count, int16_t* edges) noexcept nogil:
+    if node.visits >= MAX_VISITS:
+        _halve(node)
+    if node.has_priors:
+        _select_by_prior(node, exploration, count, edges)
+    else:
+        _select_by_rave(node, exploration, count, edges)
+
+
+cdef void _select_by_rave(Node* node, float exploration, int count, int16_t* edges) noexcept nogil:
     cdef int32_t ranks[MAX_CELLS + 7]
     cdef int32_t rival = -1   # the best rank among the other edges, once it is needed
     cdef int i, edge
-    cdef float weight = node.visits + count
-    weight = exploration * sqrtf(weight if node.has_priors else logf(weight + 1))
-    if node.visits >= MAX_VISITS:
-        _halve(node)
-    _rank_edges(node, weight, 0, node.capacity, ranks)
+    cdef float weight = exploration * sqrtf(logf(<float>(node.visits + count) + 1))
+    _rank_by_rave(node, weight, 0, node.capacity, ranks)
     edge = _highest(ranks, node.capacity) & EDGE_BITS
     for i in range(count):
         if i:
             if rival < 0:
                 ranks[edge] = 0
                 rival = _highest(ranks, node.capacity)
-            _rank_edges(node, weight, edge, edge + 1, ranks)
+            _rank_by_rave(node, weight, edge, edge + 1, ranks)
             if ranks[edge] < rival:
                 edge, rival = rival & EDGE_BITS, -1
         edges[i] = edge
@@ -245,8 +301,9 @@ cdef void set_priors(Node* node, const double* weights) noexcept nogil:
     for edge in range(node.count):
         largest = max(largest, weights[moves(node)[edge]])
     for edge in range(node.count):
-        priors(node)[edge] = weights[moves(node)[edge]] / largest if largest else 1
+        priors(node)[edge] = fabs(weights[moves(node)[edge]]) / largest if largest else 1
         total += priors(node)[edge]
     for edge in range(node.count):
         priors(node)[edge] /= total
     node.has_priors = True
+    line_up(node)

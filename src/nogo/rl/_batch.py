@@ -45,7 +45,7 @@ class BoardBatch:
         empty = Board(rules)
         self._size, self._rules = check.integer("n", n, 1, _MAX_GAMES), empty.rules
         self._positions = Positions(empty, self._size)
-        self._lock = threading.Lock()
+        self._lock, self._random = threading.Lock(), check.generator(None)
 
     @classmethod
     def from_boards(cls, boards: Iterable[Board]) -> Self:
@@ -111,7 +111,8 @@ class BoardBatch:
 
     def random_actions(self, seed: int | None = None) -> NDArray[np.int64]:
         """A legal action for each game, each as likely as the others; -1 for a finished game."""
-        actions, bits = np.empty(self._size, np.int64), check.generator(seed).getrandbits(64)
+        actions = np.empty(self._size, np.int64)
+        bits = (self._random if seed is None else check.generator(seed)).getrandbits(64)
         with self._lock:
             self._positions.choose(actions, bits)
         return actions

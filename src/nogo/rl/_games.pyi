@@ -8,7 +8,7 @@ from nogo._control import Control
 from nogo.board import Board
 from nogo.players._tree import Tree
 from nogo.rl._guide import Guide
-from nogo.rl._network import Ask
+from nogo.rl._network import Evaluate
 
 @final
 class Slot(Guide):
@@ -26,7 +26,7 @@ class Slot(Guide):
 def play(
     empty: Board,
     numbers: Sequence[int],
-    ask: Ask,
+    evaluate: Evaluate,
     finished: Callable[[int, Board, NDArray[np.float32]], object],
     control: Control,
     settings: Mapping[str, float],

@@ -8,10 +8,11 @@ from nogo cimport _core as core
 from nogo._board cimport BoardCore, private_copy
 from nogo._control cimport Control
 from nogo._core cimport MAX_CELLS, Position
-from nogo._platform cimport mix
+from nogo._platform cimport mix, prefetch
 from nogo.players cimport _tree
 from nogo.players._tree cimport UNKNOWN, Node, Tree
 from nogo.rl cimport _policies as policies
+from nogo.rl._caller cimport Caller
 from nogo.rl._guide cimport Guide
 from nogo.rl._planes cimport PLANES
 from nogo.rl._policies cimport Halving
@@ -54,7 +55,13 @@ cdef class Slot(Guide):
         self.number, self.random, self.done = number, seed, -1
         self.targets[:, :] = 0
         core.clear(self.position)
+        self.summary.ply = 0
         self.tree.clear()
+
+    cdef inline void fetch_self(self) noexcept nogil:
+        prefetch(&self.trail)
+        _tree.fetch(&self.exploration, &self.leaves[1])
+        prefetch(&self.settings)
 
     cdef int advance(self, float* planes, uint8_t* masks) except -1 nogil:
         # Plays until it has written a row for the network (1) or the game is over (0).
@@ -117,38 +124,41 @@ cdef class Slot(Guide):
 
 
 def play(
-    empty, numbers, ask, finished, Control control not None, Settings settings, exploration,
+    empty, numbers, evaluate, finished, Control control not None, Settings settings, exploration,
     int batch_size, uint64_t seed,
 ):
-    """Calls `finished(number, board, policies)` for each game. `ask` is as in `_network.py`.
+    """Calls `finished(number, board, policies)` for each game.
 
     A game depends on the seed and its own number alone.
     """
     cdef BoardCore board = private_copy(empty)
     cdef const core.Shape* shape = board.position.shape
     cdef double room = MOVES_OF_ROOM * (settings.simulations + 2.0) * _tree.node_bytes(shape.cells)
-    cdef float[:, :, :, ::1] planes_view
-    cdef uint8_t[:, ::1] masks_view
-    cdef const float[:, ::1] logits
-    cdef const float[::1] values
+    cdef Caller caller = Caller()
     cdef Slot slot
-    cdef Py_ssize_t row
+    cdef Py_ssize_t row, answered
     cdef list waiting, slots = []
     if settings.simulations < 1 or not settings.noise_total > 0:
         raise ValueError("these settings are not checked")
     for _ in range(min(batch_size, len(numbers))):
         tree = Tree(min(room / 2 ** 20, MAX_MEGABYTES))
         slots.append(Slot(tree, board, 0, 1, exploration, settings, control))
+    caller.set_up(evaluate, shape, len(slots))
     numbers = iter(numbers)
 
     while slots and not control.poll(True):
-        planes = np.empty((len(slots), PLANES, shape.height, shape.width), np.float32)
-        masks = np.empty((len(slots), shape.cells), np.bool_)
-        planes_view, masks_view, waiting = planes, masks.view(np.uint8), []
-        for slot in slots:
+        caller.open(len(slots))
+        waiting = []
+        for answered, slot in enumerate(slots):
+            # Just before its next descent, so that a game's memory is fetched once a round.
+            if answered + 2 < len(slots):
+                (<Slot>slots[answered + 2]).fetch_self()
+                (<Slot>slots[answered + 1]).fetch()
+            if slot.waiting:
+                slot.land(caller.logits + answered * shape.cells, caller.values + answered)
             row = len(waiting)
             while slot.number is None or not slot.advance(
-                &planes_view[row, 0, 0, 0], &masks_view[row, 0]
+                caller.planes + row * PLANES * shape.cells, caller.masks + row * shape.cells
             ):
                 if slot.number is not None:
                     targets = np.array(slot.targets[:slot.position.ply])
@@ -159,10 +169,6 @@ def play(
                 slot.begin(number, mix(seed + mix(number + 1)))
             else:
                 waiting.append(slot)
-        slots, row = waiting, len(waiting)
+        slots = waiting
         if slots:
-            logits, values = ask(planes[:row], masks[:row])
-            if (logits.shape[0], logits.shape[1], values.shape[0]) != (row, shape.cells, row):
-                raise ValueError("the answer does not fit the batch")
-            for row, slot in enumerate(slots):
-                slot.land(&logits[row, 0], &values[row])
+            caller.call(len(slots))

@@ -7,7 +7,7 @@ from nogo.board import Board
 from nogo.players._descent import Descent
 from nogo.players._root import Root
 from nogo.players._tree import Tree
-from nogo.rl._network import Ask
+from nogo.rl._network import Evaluate
 
 MAX_LANES: int
 
@@ -29,7 +29,7 @@ class Search(Root):
         self,
         board: Board,
         control: Control,
-        ask: Ask,
+        evaluate: Evaluate,
         simulations: int,
         lanes: int,
         exploration: float | None,

@@ -1,19 +1,20 @@
 """Tree search with a network's priors and values."""
 
 cimport cython
-from libc.math cimport INFINITY, expf
-from libc.stdint cimport int16_t, int64_t, uint64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+from libc.string cimport memcpy
 
 from nogo cimport _core as core
 from nogo._board cimport private_copy
 from nogo._control cimport Control
-from nogo._core cimport BLACK, MAX_CELLS
+from nogo._core cimport BLACK, WIDE_WORDS
+from nogo._platform cimport prefetch
 from nogo.players cimport _tree
 from nogo.players._root cimport Root
 from nogo.players._tree cimport UNKNOWN, WON, Tree
-from nogo.rl._planes cimport PLANES, write_mask, write_planes
-
-import numpy as np
+from nogo.rl._caller cimport Caller
+from nogo.rl._planes cimport PLANES, copy_legal, update_summary, write_legal, write_summed
 
 MAX_LANES = LANES
 
@@ -29,11 +30,13 @@ cdef class Guide(Descent):
             raise ValueError(f"there cannot be {lanes} lanes")
         self.set_up(tree, board, seed, lanes)
         self.exploration = _tree.explore_priors() if exploration is None else exploration
-        self.forced = -1
+        self.forced, self.reads_little = -1, True
 
     cdef int launch(self, int lanes, float* planes, uint8_t* masks) except -1 nogil:
         self.planes, self.masks = planes, masks
         self.trail_length = self.waiting = 0
+        self.root_sets = core.current(self.position, 0)
+        update_summary(&self.summary, self.position)
         if self.tree.root == NULL:
             self.tree.root = self.open_leaf(0, 0)
         else:
@@ -55,16 +58,34 @@ cdef class Guide(Descent):
     cdef Node* open_leaf(self, int first, int count) noexcept nogil:
         cdef Node* node = self.tree.create(self.position, &self.random, NULL)
         cdef int i, color = core.turn(self.position), cells = self.position.shape.cells
+        cdef uint64_t legal[WIDE_WORDS]
+        cdef Summary summary = self.summary
         if node != NULL and node.proof == WON:
             node.has_priors = True   # all 0, and never needed
             for i in range(first, first + count):
                 self.black_value[i] = color == BLACK
             return node
-        write_planes(self.position, self.planes + self.waiting * PLANES * cells)
-        write_mask(self.position, color, self.masks + self.waiting * cells)
+        update_summary(&summary, self.position)
+        write_summed(self.position, &summary, self.planes + self.waiting * PLANES * cells)
+        copy_legal(self.position, color, legal)
+        write_legal(legal, cells, self.masks + self.waiting * cells)
         self.leaves[self.waiting] = Leaf(node, color, first, first + count)
         self.waiting += 1
+        if node != NULL:
+            self.leaf_priors = <char*>_tree.priors(node) - <char*>node
+            self.leaf_end = <char*>_tree.proofs(node) - <char*>node
         return node
+
+    cdef void fetch(self) noexcept nogil:
+        cdef Node* node = self.leaves[0].node
+        cdef int i
+        if self.waiting and node != NULL:
+            prefetch(node)
+            _tree.fetch(<char*>node + self.leaf_priors, <char*>node + self.leaf_end)
+        for i in range(self.trail_length):
+            prefetch(self.trail + i)
+        prefetch(self.position)
+        _tree.fetch(self.root_sets, self.root_sets + 3 * core.SETS * core.NARROW_WORDS)
 
     cdef void land(self, const float* logits, const float* values) noexcept nogil:
         cdef const Leaf* leaf
@@ -81,17 +102,49 @@ cdef class Guide(Descent):
         self.trail_length = self.waiting = 0
 
 
+cdef inline float _exp(float x) noexcept nogil:
+    # For x from -LOGIT_RANGE to 0, to five digits. Unlike `expf`, it runs in vectors.
+    cdef float scaled = x * <float>1.44269504, one = 1, series, power
+    cdef int32_t whole = <int32_t>(scaled - <float>0.5), bits = (whole + 127) << 23
+    x = (scaled - whole) * <float>0.69314718
+    series = <float>(1 / 6.0) + x * (<float>(1 / 24.0) + x * <float>(1 / 120.0))
+    memcpy(&power, &bits, 4)
+    return power * (one + x * (one + x * (<float>0.5 + x * series)))
+
+
 cdef void _set_logits(Node* node, const float* logits) noexcept nogil:
-    cdef double weights[MAX_CELLS]
+    # Sums and maxima are kept in eights, for the vector loops. The padding counts for nothing.
     cdef const int16_t* moves = _tree.moves(node)
-    cdef float gap, highest = -INFINITY
-    cdef int edge
-    for edge in range(node.count):
-        highest = max(highest, logits[moves[edge]])
-    for edge in range(node.count):
-        gap = logits[moves[edge]] - highest
-        weights[moves[edge]] = expf(gap if gap > -LOGIT_RANGE else -LOGIT_RANGE)
-    _tree.set_priors(node, weights)
+    cdef float* priors = _tree.priors(node)
+    cdef float parts[8]
+    cdef float gap, highest, scale, least = -LOGIT_RANGE
+    cdef int edge, i, count = node.count, capacity = node.capacity
+    for edge in range(count):
+        priors[edge] = logits[moves[edge]]
+    for edge in range(count, capacity):
+        priors[edge] = -INFINITY
+    memcpy(parts, priors, sizeof(parts))
+    for edge in range(8, capacity, 8):
+        for i in range(8):
+            parts[i] = max(parts[i], priors[edge + i])
+    highest = parts[0]
+    for i in range(8):
+        highest, parts[i] = max(highest, parts[i]), 0
+    for edge in range(capacity):
+        gap = priors[edge] - highest
+        priors[edge] = gap if gap > least else least
+    for edge in range(capacity):
+        priors[edge] = _exp(priors[edge])
+    for edge in range(0, capacity, 8):
+        for i in range(8):
+            parts[i] += priors[edge + i]
+    for i in range(1, 8):
+        parts[0] += parts[i]
+    scale = 1 / parts[0]
+    for edge in range(capacity):
+        priors[edge] *= scale
+    node.has_priors = True
+    _tree.line_up(node)
 
 
 @cython.final
@@ -99,17 +152,14 @@ cdef class Search(Root):
     """The tree of a NetworkPlayer."""
 
     def run(
-        self, board, Control control not None, ask, int64_t simulations, int lanes, exploration,
-        uint64_t seed,
+        self, board, Control control not None, evaluate, int64_t simulations, int lanes,
+        exploration, uint64_t seed,
     ):
-        """Search a position that is not finished. `ask` is as in `_network.py`."""
+        """Search a position that is not finished."""
         cdef Guide guide = Guide(self.tree, board, seed, lanes, exploration)
-        cdef const core.Shape* shape = guide.position.shape
-        cdef float[:, :, :, ::1] planes_view
-        cdef uint8_t[:, ::1] masks_view
-        cdef const float[:, ::1] logits
-        cdef const float[::1] values
+        cdef Caller caller = Caller()
         cdef int count, rows
+        caller.set_up(evaluate, guide.position.shape, lanes)
         self.move_to(private_copy(guide.board), control)
         while self.tree.root == NULL or not (
             self.tree.root.proof != UNKNOWN or self.done >= simulations or control.poll(True)
@@ -118,15 +168,9 @@ cdef class Search(Root):
             if self.tree.root != NULL:
                 count = min(1 + self.tree.root.visits // SIMULATIONS_PER_LANE, lanes)
                 count = <int>min(<int64_t>count, simulations - self.done)
-            planes = np.empty((count or 1, PLANES, shape.height, shape.width), np.float32)
-            masks = np.empty((count or 1, shape.cells), np.bool_)
-            planes_view, masks_view = planes, masks.view(np.uint8)
-            rows = guide.launch(count, &planes_view[0, 0, 0, 0], &masks_view[0, 0])
+            caller.open(count or 1)
+            rows = guide.launch(count, caller.planes, caller.masks)
             if rows:
-                logits, values = ask(planes[:rows], masks[:rows])
-                if (logits.shape[0], logits.shape[1], values.shape[0]) != (rows, shape.cells, rows):
-                    raise ValueError("the answer does not fit the batch")
-                guide.land(&logits[0, 0], &values[0])
-            else:
-                guide.land(NULL, NULL)
+                caller.call(rows)
+            guide.land(caller.logits, caller.values)
             self.done += count

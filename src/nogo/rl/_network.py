@@ -1,4 +1,4 @@
-"""Calls the user's network, and checks what comes back."""
+"""Checks what comes back from the user's network."""
 
 from __future__ import annotations
 
@@ -13,8 +13,6 @@ from nogo._arguments import show
 Floats: TypeAlias = NDArray[np.float32]
 #: `evaluate(planes, masks)` gives policy logits, and values in [-1, 1] for the side to move.
 Evaluate: TypeAlias = Callable[[Floats, NDArray[np.bool_]], Any]
-#: The same, sure to give contiguous arrays of shapes (batch, height * width) and (batch,).
-Ask: TypeAlias = Callable[[Floats, NDArray[np.bool_]], tuple[Floats, Floats]]
 
 # What rounding in half precision can add to a tanh.
 _SLACK = 1e-3
@@ -25,13 +23,14 @@ def require_evaluate(evaluate: object) -> None:
         raise TypeError(f"evaluate must be a function, not {show(evaluate)}")
 
 
-def ask(evaluate: Evaluate, planes: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    (count, _, height, width), shape = planes.shape, masks.shape
-    legal = masks.copy()  # `evaluate` may change its own
-    answer = evaluate(planes, masks)
+def checked(
+    answer: Any, grid: tuple[int, int, int], legal: NDArray[np.bool_]
+) -> tuple[Floats, Floats]:
+    """As contiguous logits and values. `grid` is the batch's size, height and width."""
+    count, height, width = grid
     if not isinstance(answer, tuple | list) or len(answer) != 2:
         raise TypeError(f"evaluate must return (logits, values), not {show(answer)}")
-    logits = _floats("logits", answer[0], shape, (count, height, width))
+    logits = _floats("logits", answer[0], (count, height * width), grid)
     values = _floats("values", answer[1], (count,), (count, 1))
     if not np.isfinite(logits).all():
         _refuse(np.isnan(logits).any(1), "the logits from evaluate have a NaN")

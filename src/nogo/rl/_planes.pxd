@@ -1,6 +1,6 @@
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
-from nogo._core cimport Position
+from nogo._core cimport WIDE_WORDS, Position
 
 
 cdef enum:               # the planes of version 1, from the mover's side
@@ -12,5 +12,18 @@ cdef enum:               # the planes of version 1, from the mover's side
     PLANES = 12
 
 
+ctypedef struct Summary:   # what the planes need, and a Position does not keep
+    int ply                # 0 to start afresh
+    uint64_t white[WIDE_WORDS]
+    uint64_t roomy[WIDE_WORDS]   # stones with more than two liberties
+
+
 cdef void write_planes(const Position* position, float* planes) noexcept nogil
-cdef void write_mask(const Position* position, int color, uint8_t* mask) noexcept nogil
+# The same in two steps. A summary of an earlier position of the same game is cheap to update.
+cdef void update_summary(Summary* summary, const Position* position) noexcept nogil
+cdef void write_summed(
+    const Position* position, const Summary* summary, float* planes
+) noexcept nogil
+# A colour's legal set, less what the centre ban forbids; and such a set as a mask.
+cdef void copy_legal(const Position* position, int color, uint64_t* points) noexcept nogil
+cdef void write_legal(const uint64_t* points, int cells, uint8_t* mask) noexcept nogil

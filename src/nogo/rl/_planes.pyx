@@ -1,11 +1,10 @@
 """Positions as a network's input."""
 
-from libc.stdint cimport int8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from nogo cimport _core as core
 from nogo._board cimport BoardCore, as_board, private_copy
-from nogo._core cimport MAX_CELLS
+from nogo._core cimport MAX_CELLS, NARROW_WORDS, WHITE, WIDE_WORDS
 
 PLANE_COUNT = PLANES
 
@@ -25,52 +24,119 @@ cdef void _fill_tables() noexcept:
 _fill_tables()
 
 
-cdef inline int _byte(const uint64_t* points, int first) noexcept nogil:
-    return points[first >> 6] >> (first & 63) & 255
-
-
 cdef inline void _spread(const uint64_t* points, int cells, float* plane) noexcept nogil:
-    cdef int i, whole = cells & ~7
-    for i in range(0, whole, 8):
-        memcpy(plane + i, FLOATS[_byte(points, i)], 8 * sizeof(float))
-    for i in range(whole, cells):
-        plane[i] = FLOATS[_byte(points, whole)][i - whole]
+    # Up to seven floats past the plane are written too.
+    cdef uint64_t word = 0
+    cdef int i
+    for i in range(0, cells, 8):
+        word = word >> 8 if i & 63 else points[i >> 6]
+        memcpy(plane + i, FLOATS[word & 255], 8 * sizeof(float))
 
 
-cdef void write_mask(const Position* position, int color, uint8_t* mask) noexcept nogil:
-    cdef const uint64_t* points = core.current(position, core.LEGAL + color)
-    cdef int i, cells = position.shape.cells, whole = cells & ~7
-    for i in range(0, whole, 8):
-        memcpy(mask + i, BYTES[_byte(points, i)], 8)
-    for i in range(whole, cells):
-        mask[i] = BYTES[_byte(points, whole)][i - whole]
-    if core.banned(position, color) >= 0:
-        mask[position.shape.center] = False
+cdef void write_legal(const uint64_t* points, int cells, uint8_t* mask) noexcept nogil:
+    cdef int i, j, whole = cells & ~63
+    cdef uint64_t word
+    for i in range(0, whole, 64):
+        word = points[i >> 6]
+        for j in range(8):
+            memcpy(mask + i + 8 * j, BYTES[word >> 8 * j & 255], 8)
+    word = points[whole >> 6] if whole < cells else 0
+    for i in range(whole, cells & ~7, 8):
+        memcpy(mask + i, BYTES[word & 255], 8)
+        word >>= 8
+    for i in range(cells & ~7, cells):
+        mask[i] = word >> (i & 7) & 1
+
+
+cdef void copy_legal(const Position* position, int color, uint64_t* points) noexcept nogil:
+    cdef int i, center = core.banned(position, color)
+    for i in range(position.shape.words):
+        points[i] = core.current(position, core.LEGAL + color)[i]
+    if center >= 0:
+        points[center >> 6] ^= 1ULL << (center & 63)
+
+
+cdef inline void _recount(
+    Summary* summary, const Position* position, int words, int record
+) noexcept nogil:
+    cdef const uint64_t* sets = position.sets + record * core.SETS * words
+    cdef const uint64_t* vacant = core.current(position, core.VACANT)
+    cdef uint64_t word, is_roomy
+    cdef int i, liberties = 0
+    for i in range(words):
+        word = sets[core.BORDER * words + i] & vacant[i]
+        liberties += word != 0
+        word &= word - 1
+        liberties += (word != 0) + ((word & (word - 1)) != 0)
+    is_roomy = -<uint64_t>(liberties > 2)
+    for i in range(words):
+        word = sets[core.STONES * words + i]
+        summary.roomy[i] = summary.roomy[i] & ~word | word & is_roomy
+
+
+cdef inline void _update(Summary* summary, const Position* position, int words) noexcept nogil:
+    # A later step's group holds the earlier ones that it joined, and so overwrites them.
+    cdef int ply, point, i, neighbor
+    for ply in range(summary.ply + 1, position.ply + 1):
+        point = position.steps[ply].point
+        summary.white[point >> 6] |= <uint64_t>position.steps[ply].color << (point & 63)
+        _recount(summary, position, words, ply)
+    # Older groups change only where a new stone touches them.
+    for ply in range(summary.ply + 1, position.ply + 1 if summary.ply else 0):
+        point = position.steps[ply].point
+        for i in range(position.shape.degree[point]):
+            neighbor = position.shape.neighbors[point][i]
+            if position.cells[neighbor] == position.steps[ply].color ^ 1:
+                _recount(summary, position, words, position.record[core.find(position, neighbor)])
+    summary.ply = position.ply
+
+
+cdef void update_summary(Summary* summary, const Position* position) noexcept nogil:
+    if summary.ply == 0:
+        memset(summary, 0, sizeof(Summary))
+    if position.shape.words == NARROW_WORDS:
+        _update(summary, position, NARROW_WORDS)
+    else:
+        _update(summary, position, WIDE_WORDS)
 
 
 cdef void write_planes(const Position* position, float* planes) noexcept nogil:
-    cdef int cells = position.shape.cells, mover = core.turn(position)
-    cdef int side, ply, point, root
-    cdef int8_t liberties[MAX_CELLS]   # by root: up to 3, or 0 before they are counted
-    memset(liberties, 0, cells)
-    memset(planes, 0, PLANES * cells * sizeof(float))
-    _spread(core.current(position, core.VACANT), cells, planes + VACANT * cells)
-    _spread(core.set_at(position, 0, core.VACANT), cells, planes + POINTS * cells)
+    cdef Summary summary
+    summary.ply = 0
+    update_summary(&summary, position)
+    write_summed(position, &summary, planes)
+
+
+cdef void write_summed(
+    const Position* position, const Summary* summary, float* planes
+) noexcept nogil:
+    cdef int cells = position.shape.cells, words = position.shape.words, mover = core.turn(position)
+    cdef int i, side, color, plane
+    cdef uint64_t sets[PLANES][WIDE_WORDS]
+    cdef const uint64_t* white = &summary.white[0]
+    cdef const uint64_t* roomy = &summary.roomy[0]
+    cdef uint64_t stones, safe
+    cdef float last[MAX_CELLS + 7]
+    for i in range(words):
+        sets[VACANT][i] = core.current(position, core.VACANT)[i]
+        sets[POINTS][i] = core.set_at(position, 0, core.VACANT)[i]
     for side in range(2):
-        _spread(
-            core.current(position, core.LEGAL + (mover ^ side)),
-            cells,
-            planes + (LEGAL + side) * cells,
-        )
-        if core.banned(position, mover ^ side) >= 0:
-            planes[(LEGAL + side) * cells + position.shape.center] = 0
-    for ply in range(1, position.ply + 1):
-        point, side = position.steps[ply].point, position.steps[ply].color ^ mover
-        root = core.find(position, point)
-        if not liberties[root]:
-            liberties[root] = min(core.count_liberties(position, root), 3)
-        planes[(STONES + side) * cells + point] = 1
-        planes[(LIBERTIES + 3 * side + liberties[root] - 1) * cells + point] = 1
+        color = mover ^ side
+        copy_legal(position, color, sets[LEGAL + side])
+        for i in range(words):
+            stones = white[i] if color == WHITE else sets[POINTS][i] & ~sets[VACANT][i] & ~white[i]
+            safe = stones & core.current(position, core.SUPPORT + color)[i]
+            sets[STONES + side][i] = stones
+            sets[LIBERTIES + 3 * side][i] = stones & ~safe
+            sets[LIBERTIES + 3 * side + 1][i] = safe & ~roomy[i]
+            sets[LIBERTIES + 3 * side + 2][i] = safe & roomy[i]
+    # A plane may spill into the next, but not past the end.
+    for plane in range(PLANES):
+        if (PLANES - plane) * cells >= cells + 7:
+            _spread(sets[plane], cells, planes + plane * cells)
+        else:
+            _spread(sets[plane], cells, last)
+            memcpy(planes + plane * cells, last, cells * sizeof(float))
 
 
 def encode_boards(tuple boards not None, float[:, :, :, ::1] out not None):

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from nogo import _arguments as check
 from nogo._control import Control
 from nogo.board import Board
 from nogo.players._tree_player import TreePlayer
 from nogo.rl._buffers import check_version
 from nogo.rl._guide import MAX_LANES, Search
-from nogo.rl._network import Evaluate, ask, require_evaluate
+from nogo.rl._network import Evaluate, require_evaluate
 
 
 class NetworkPlayer(TreePlayer):
@@ -66,7 +64,7 @@ class NetworkPlayer(TreePlayer):
         search.run(
             board,
             control,
-            partial(ask, self._settings["evaluate"]),
+            self._settings["evaluate"],
             simulations,
             min(self.batch_size, MAX_LANES),
             self.exploration,

@@ -60,6 +60,7 @@ cdef void add_dirichlet(Node* node, double share, double alpha, uint64_t* random
     _softmax(noise, node.count)
     for edge in range(node.count):
         _tree.priors(node)[edge] += share * (noise[edge] - _tree.priors(node)[edge])
+    _tree.line_up(node)
 
 
 cdef inline bint _is_playable(Node* node, int edge) noexcept nogil:

@@ -18,7 +18,7 @@ from nogo.board import Board
 from nogo.rl import _games
 from nogo.rl._buffers import check_version, planes_shape
 from nogo.rl._encoding import PLANES
-from nogo.rl._network import Evaluate, Floats, ask, require_evaluate
+from nogo.rl._network import Evaluate, Floats, require_evaluate
 from nogo.rl._planes import encode_history
 from nogo.rl._samples import Samples
 from nogo.rules import Rules
@@ -131,7 +131,7 @@ def _play(
         if progress is not None:
             progress(len(played))
 
-    network = partial(ask, pickle.loads(evaluate) if isinstance(evaluate, bytes) else evaluate)
+    network = pickle.loads(evaluate) if isinstance(evaluate, bytes) else evaluate
     _games.play(Board(job.rules), numbers, network, finished, Control(None, stop), *job[1:])
     return played
 
