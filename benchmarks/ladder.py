@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from nogo.arena import LADDER, match
 
-# Fewer where games are slow, and most where the score is lopsided.
-GAMES = (10_000, 2000, 1000, 600, 400, 200, 100)
+# Fewer where games are slow.
+GAMES = (2000, 2000, 2000, 1000, 600, 400, 200, 100)
 
 
 def main() -> None:

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import json
 import multiprocessing
 import pickle
@@ -218,10 +219,24 @@ def test_the_networks_answer_is_checked(answer, message):
         NetworkPlayer(evaluate).choose_move(Board(4))
 
 
+def test_stop_keeps_a_thread_pools_finished_games():
+    stop, calls = threading.Event(), itertools.count()
+
+    def evaluate(planes, masks):
+        if next(calls) == 300:
+            stop.set()
+        return flat(planes, masks)
+
+    with ThreadPoolExecutor(1) as pool:
+        options = {"games": 10**7, "batch_size": 4, "simulations": 4, "executor": pool}
+        assert len(self_play(evaluate, rules=4, stop=stop, **options)) > 0
+
+
 def test_the_usual_forms_of_answer():
     def evaluate(planes, masks):
         logits = np.where(masks, 0, -np.inf).reshape(-1, 4, 4).astype(np.float16)
-        return [logits, [[0]] * len(masks)]
+        masks[:] = ~masks
+        return [logits, [[0]] * len(masks) if len(masks) > 1 else 0]
 
     options = {"rules": 4, "games": 2, "simulations": 5, "seed": 1}
     assert self_play(evaluate, **options) == self_play(flat, **options)

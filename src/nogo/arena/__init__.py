@@ -5,7 +5,7 @@
 True
 """
 
-from nogo.arena._ladder import LADDER, Rung, place
+from nogo.arena._ladder import LADDER, HalfGreedy, Rung, place
 from nogo.arena._match import MatchResult, match
 from nogo.arena._ratings import Rating
 from nogo.arena._statistics import SPRT
@@ -14,6 +14,7 @@ from nogo.arena._tournament import Standings, tournament
 __all__ = [
     "LADDER",
     "SPRT",
+    "HalfGreedy",
     "MatchResult",
     "Rating",
     "Rung",

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from nogo._arguments import integer
+from nogo._arguments import generator, integer
 from nogo.arena._entrants import Entry, enter
 from nogo.arena._tournament import Standings, tournament
+from nogo.board import Board
+from nogo.players import GreedyPlayer, RandomPlayer
+from nogo.primitives import Point
 
 
 class Rung(NamedTuple):
@@ -17,6 +20,24 @@ class Rung(NamedTuple):
     elo: float
 
 
+class HalfGreedy:
+    """Tosses a coin for each move, to play as RandomPlayer or as GreedyPlayer."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = generator(None)
+        self._players = RandomPlayer(), GreedyPlayer()
+        self.new_game(seed)
+
+    def choose_move(self, board: Board) -> Point:
+        return self._players[self._random.getrandbits(1)].choose_move(board)
+
+    def new_game(self, seed: int | None = None) -> None:
+        if seed is not None:
+            self._random = generator(seed)
+            for player in self._players:
+                player.new_game(self._random.getrandbits(31))
+
+
 def _mcts(simulations: int, elo: float) -> Rung:
     return Rung(f"mcts-{simulations}", f"mcts:simulations={simulations},evaluate=playouts", elo)
 
@@ -24,6 +45,7 @@ def _mcts(simulations: int, elo: float) -> Rung:
 #: Weakest first. Each is limited by work and not by time, so it plays alike on any machine.
 LADDER = (
     Rung("random", "random", 0),
+    Rung("half-greedy", "nogo.arena:HalfGreedy", 0),
     Rung("greedy", "greedy", 560),
     _mcts(64, 750),
     _mcts(256, 1150),

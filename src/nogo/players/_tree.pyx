@@ -219,11 +219,14 @@ cdef void _select_by_prior(Node* node, float exploration, int count, int16_t* ed
 
 
 cdef double _mean(Node* node) noexcept nogil:
-    cdef double total = 0
+    # A refuted edge says nothing of its siblings.
+    cdef double total = 0, count = 0
     cdef int edge
     for edge in range(node.count):
-        total += sums(node)[edge]
-    return total / node.visits if node.visits else node.guess
+        if proofs(node)[edge] != LOST:
+            total += sums(node)[edge]
+            count += visits(node)[edge]
+    return total / count if count else node.guess
 
 
 cdef inline int32_t _highest(const int32_t* ranks, int count) noexcept nogil:

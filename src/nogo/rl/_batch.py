@@ -135,7 +135,7 @@ class BoardBatch:
                 return
             board = self._positions.board(game)
         try:
-            board.push(int(own[game]))
+            board.push(int(own[game]) % 2**64 if given.dtype.kind == "u" else int(own[game]))
         except IllegalMoveError as fault:
             error = IllegalMoveError(f"game {game}: {fault}", fault.move, fault.reason)
             vars(error)["game"] = game

@@ -46,12 +46,12 @@ cdef class Caller:
         return 0
 
     cdef int call(self, Py_ssize_t rows) except -1:
-        planes, masks = self.plane_array[:rows], self.mask_array[:rows]
-        answer = self.evaluate(planes, masks)
+        legal = (<char*>self.masks)[:rows * self.cells]  # a copy, since `evaluate` may change them
+        answer = self.evaluate(self.plane_array[:rows], self.mask_array[:rows])
         if self.take(answer, rows):
             if _within(self.logits, rows * self.cells, FLT_MAX) and _within(self.values, rows, 1):
                 return 0
-        if not self.take(checked(answer, (rows, self.height, self.width), masks), rows):
+        if not self.take(checked(answer, (rows, self.height, self.width), legal), rows):
             raise ValueError("the answer of evaluate does not fit the batch")
         return 0
 

@@ -23,9 +23,7 @@ def require_evaluate(evaluate: object) -> None:
         raise TypeError(f"evaluate must be a function, not {show(evaluate)}")
 
 
-def checked(
-    answer: Any, grid: tuple[int, int, int], legal: NDArray[np.bool_]
-) -> tuple[Floats, Floats]:
+def checked(answer: Any, grid: tuple[int, int, int], masks: bytes) -> tuple[Floats, Floats]:
     """As contiguous logits and values. `grid` is the batch's size, height and width."""
     count, height, width = grid
     if not isinstance(answer, tuple | list) or len(answer) != 2:
@@ -34,7 +32,7 @@ def checked(
     values = _floats("values", answer[1], (count,), (count, 1))
     if not np.isfinite(logits).all():
         _refuse(np.isnan(logits).any(1), "the logits from evaluate have a NaN")
-        best = np.where(legal, logits, -np.inf).max(1)
+        best = np.where(np.frombuffer(masks, bool).reshape(count, -1), logits, -np.inf).max(1)
         _refuse(best > np.finfo(np.float32).max, "a legal move's logit from evaluate is infinite")
         _refuse(np.isinf(best), "every legal move's logit from evaluate is -inf")
     if not np.abs(values).max() <= 1:
@@ -53,7 +51,8 @@ def _floats(name: str, value: Any, shape: tuple[int, ...], also: tuple[int, ...]
         raise ValueError(f"the {name} from evaluate must have shape {shape}, not ragged") from None
     if array.dtype.kind not in "fiub":
         raise TypeError(f"the {name} from evaluate must be numbers, not {show(value)}")
-    if array.shape not in (shape, also):
+    # What `squeeze` leaves of a batch of one.
+    if array.shape not in (shape, also) and not (shape[0] == 1 and array.shape == shape[1:]):
         raise ValueError(f"the {name} from evaluate must have shape {shape}, not {array.shape}")
     with np.errstate(over="ignore"):
         return array.astype(np.float32, order="C").reshape(shape)

@@ -16,7 +16,7 @@ class NetworkPlayer(TreePlayer):
 
     Args:
         evaluate: As for `self_play`.
-        simulations: Simulations a move. With 1, it plays a win in one or else the policy's choice.
+        simulations: Simulations a move, on top of the kept tree.
         time: Seconds a move. With neither limit, 1.
         seed: Settles ties. Without a time limit, makes the play repeat exactly.
         version: Of the planes.

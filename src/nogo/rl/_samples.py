@@ -135,8 +135,8 @@ class Samples:
                     return cls._read(stored)
             except (FormatError, KeyError) as error:
                 raise FormatError(f"{path} does not hold samples: {error.args[0]}") from None
-            except (*_DAMAGE, ValueError, TypeError) as error:
-                raise FormatError(f"{path} is damaged: {error}") from None
+            except (*_DAMAGE, MemoryError, ValueError, TypeError) as error:
+                raise FormatError(f"{path} is damaged, or too large: {error}") from None
 
     @classmethod
     def _read(cls, stored: Any) -> Self:

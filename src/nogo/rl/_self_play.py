@@ -60,7 +60,7 @@ def self_play(
 
     Args:
         evaluate: `evaluate(planes, masks)` gives policy logits of the masks' shape, and a value in
-            [-1, 1] for each position's side to move. Logits of illegal moves are ignored.
+            [-1, 1] for each position's side to move. No number may be NaN.
         rules: A `Rules` or a size.
         games: The number to play.
         simulations: New ones for each move, on top of the kept tree. A proof ends a search early.
@@ -166,6 +166,10 @@ def _spread(
                 played |= future.result()
                 if progress is not None:
                     progress(len(played))
+        if isinstance(executor, ThreadPoolExecutor):
+            ended.set()
+            for future in [future for future in pending if not future.cancel()]:
+                played |= future.result()
     finally:
         ended.set()
         for future in pending:
