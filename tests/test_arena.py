@@ -194,6 +194,18 @@ def test_an_endless_loop_loses_on_time(make_pool):
         result = match(spin, "random", games=2, move_timeout=1, executor=pool)
     assert [game.reason for game in result.records] == ["time", "time"]
     assert result.forfeits == 2
+    assert re.search(r'test_arena.py", line \d+ in spin', result.records[0].comment)
+
+
+def test_a_crash_changes_no_other_game():
+    def fragile(board):
+        if board.key % 97 == 0:
+            os._exit(1)
+        return random.choice(board.legal_moves())
+
+    steady = lambda board: random.choice(board.legal_moves())  # noqa: E731
+    two, three = (match(fragile, steady, games=24, rules=5, seed=1, workers=n) for n in (2, 3))
+    assert two.records == three.records
 
 
 def test_a_hung_engine_is_ended_with_its_children(tmp_path):
@@ -297,7 +309,7 @@ def test_bad_tournaments(players, options):
 
 
 def test_a_rung_is_placed_near_its_own_rating():
-    standings = place("greedy", games=30, rungs=4, seed=1)
+    standings = place("greedy", games=40, rungs=4, seed=1)
     low, high = standings["greedy (placed)"].interval
     assert low < standings["greedy"].elo < high < low + 250
 

@@ -3,12 +3,13 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import psutil
 import pytest
 from helpers import NOGO, eventually, first_legal, have_ended
 
-from nogo import BusyError, FormatError, records
+from nogo import BusyError, FormatError, Minimax, records
 from nogo.arena import match, tournament
 
 SETTINGS = {"a": "greedy", "b": "random", "games": 8, "rules": 5, "seed": 1}
@@ -108,6 +109,25 @@ def test_an_edited_bot_is_another_player(tmp_path):
     (tmp_path / "bot.py").write_text("bot = lambda board: 10")
     with pytest.raises(ValueError, match="players was"):
         match(f"{tmp_path}/bot.py:bot", "random", games=2, out=tmp_path / "b")
+
+
+def picker(index):
+    return lambda board: board.legal_moves()[index]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        picker,
+        lambda n: partial(lambda board, index: board.legal_moves()[index], index=n),
+        lambda n: Minimax(depth=1, evaluate=[lambda board: 0, lambda board: 1][n]),
+    ],
+)
+def test_what_a_player_is_made_of_counts(make, tmp_path):
+    for _ in range(2):
+        match(make(0), "random", games=2, rules=4, out=tmp_path)
+    with pytest.raises(ValueError, match="players was"):
+        match(make(-1), "random", games=2, rules=4, out=tmp_path)
 
 
 def test_a_folder_of_other_files_is_refused(tmp_path):

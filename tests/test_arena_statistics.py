@@ -76,7 +76,7 @@ def test_ratings_cover_the_truth(anchored):
     assert 0.925 < np.mean(covered) < 0.975
 
 
-@pytest.mark.parametrize("truth", [1100, 2600])
+@pytest.mark.parametrize("truth", [500, 1100, 2600])
 def test_a_place_on_a_long_ladder_covers_the_truth(truth):
     anchors, rng = {str(i): 1000.0 + 300 * i for i in range(8)}, np.random.default_rng(1)
     covered = []
@@ -93,7 +93,8 @@ def test_a_place_on_a_long_ladder_covers_the_truth(truth):
 def test_perfect_scores_get_finite_ratings():
     ratings = fit([*"abc"], {("a", "b"): [0, 0, 0, 0, 50], ("b", "c"): [0, 0, 0, 0, 50]}, {})
     assert [rating.name for rating in ratings] == [*"abc"]
-    assert all(math.isfinite(end) for rating in ratings for end in rating.interval)
+    assert all(math.isfinite(rating.elo) for rating in ratings)
+    assert (ratings[0].interval[1], ratings[2].interval[0]) == (math.inf, -math.inf)
     assert ratings[0].interval[0] > ratings[1].elo == pytest.approx(0, abs=1e-6)
 
 

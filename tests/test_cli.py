@@ -87,7 +87,7 @@ def test_match(nogo, tmp_path):
     assert (status, result["forfeits"], result["elo_interval"][0]) == (0, 4, None)
     assert err.count("ZeroDivisionError") == 1
     assert (
-        "H1 accepted" in nogo("match", "greedy", "random", "--sprt", "0,100", "--openings", "2")[1]
+        "H1 accepted" in nogo("match", "greedy", "random", "--sprt", "-5,100", "--openings", "2")[1]
     )
 
 

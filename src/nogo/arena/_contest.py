@@ -15,6 +15,7 @@ from nogo import _arguments as check
 from nogo._files import PathLike, as_path
 from nogo.arena._entrants import Entrant
 from nogo.arena._folder import Folder
+from nogo.arena._identity import identity
 from nogo.arena._plan import Openings, Plan, read_openings
 from nogo.arena._referee import Outcome
 from nogo.arena._scheduler import outcomes
@@ -90,7 +91,7 @@ class Contest:
     def _settings(self) -> dict[str, Any]:
         plan = self.plan
         return {
-            "players": [entrant.identity() for entrant in self._entrants],
+            "players": [identity(entrant.player) for entrant in self._entrants],
             "names": [entrant.name for entrant in self._entrants],
             "pairings": plan.pairings,
             "games": 2 * plan.rounds,

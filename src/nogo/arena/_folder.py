@@ -29,7 +29,7 @@ class Folder:
     """Open for one run at a time. A seed of None in `settings` becomes the folder's."""
 
     def __init__(self, path: Path, settings: dict[str, Any], fresh_seed: int) -> None:
-        self._path, self._key = path, path.resolve()
+        self._path = path = path.resolve()  # a bot may change the current folder
         self._settings_file, self._results_file = path / "settings.json", path / "results.jsonl"
         path.mkdir(parents=True, exist_ok=True)
         if not self._settings_file.exists():
@@ -37,7 +37,7 @@ class Folder:
                 is_empty_log = entry == self._results_file and not entry.stat().st_size
                 if not entry.name.startswith(".") and not is_empty_log:
                     raise ValueError(f"{path} holds other files: give a new or empty folder")
-        if self._key in _in_use:
+        if self._path in _in_use:
             raise self._busy()
         self._log = self._results_file.open("a+b")
         try:
@@ -47,7 +47,7 @@ class Folder:
         except BaseException:
             self._log.close()
             raise
-        _in_use.add(self._key)
+        _in_use.add(self._path)
 
     def _busy(self) -> BusyError:
         return BusyError(f"{self._path} is in use by another run")
@@ -133,7 +133,7 @@ class Folder:
         return self._path / "games" / f"{number + 1:06}.sgf"
 
     def close(self) -> None:
-        _in_use.discard(self._key)
+        _in_use.discard(self._path)
         self._log.close()
 
 

@@ -10,6 +10,7 @@ from nogo.arena._tournament import Standings, tournament
 from nogo.board import Board
 from nogo.players import GreedyPlayer, RandomPlayer
 from nogo.primitives import Point
+from nogo.rules import Rules
 
 
 class Rung(NamedTuple):
@@ -45,14 +46,14 @@ def _mcts(simulations: int, elo: float) -> Rung:
 #: Weakest first. Each is limited by work and not by time, so it plays alike on any machine.
 LADDER = (
     Rung("random", "random", 0),
-    Rung("half-greedy", "nogo.arena:HalfGreedy", 0),
-    Rung("greedy", "greedy", 560),
-    _mcts(64, 750),
-    _mcts(256, 1150),
-    _mcts(1024, 0),
-    _mcts(4096, 0),
-    _mcts(16384, 0),
-    _mcts(65536, 0),
+    Rung("half-greedy", "nogo.arena:HalfGreedy", 492),
+    Rung("greedy", "greedy", 960),
+    _mcts(64, 1225),
+    _mcts(256, 1621),
+    _mcts(1024, 2109),
+    _mcts(4096, 2528),
+    _mcts(16384, 2843),
+    _mcts(65536, 3084),
 )
 
 
@@ -73,6 +74,7 @@ def place(player: Entry, *, games: int = 20, rungs: int | None = None, **options
         {name: entrant.player, **opponents},
         games=games,
         gauntlet=True,
+        rules=Rules(),
         anchors={rung.name: rung.elo for rung in ladder},
         **options,
     )

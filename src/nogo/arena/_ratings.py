@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nogo.arena._statistics import Z_95, Pairs
 
 _ELO_PER_LOGIT = 400 / math.log(10)
+# Of a logit: fine near 0, and out to where any score is perfect.
+_SHIFTS = np.sinh(np.linspace(-8, 8, 801)) / 50
 _SCORES = np.linspace(0, 1, 5)
 
 
@@ -52,18 +54,38 @@ def fit(
         if largest < 1e-9:
             break
 
-    spread = 4 * (pairs * (_SCORES - expected[:, None]) ** 2).sum(1)
-    spread += extra * (expected**2 + (1 - expected) ** 2) / 2
+    # How far each pairing's variance is from that of independent games, drawn towards 1.
+    observed = points / np.maximum(games, 1)
+    spread = 4 * (pairs * (_SCORES - observed[:, None]) ** 2).sum(1)
+    dispersion = (spread + 2) / (games * observed * (1 - observed) + 2)
     variance = np.zeros(len(names))
-    variance[free] = np.diag(inverse @ (design.T * spread) @ design @ inverse)
-    margins = Z_95 * _ELO_PER_LOGIT * np.sqrt(np.maximum(variance, 0))
+    variance[free] = np.diag(inverse @ (design.T * weights * dispersion) @ design @ inverse)
+    limits = Z_95**2 * variance * (weights @ np.abs(sides))
 
     played = games @ np.abs(sides)
     won = points @ (sides > 0) + (games - points) @ (sides < 0)
     ratings = []
     for i, name in enumerate(names):
         elo = anchors.get(name, float(offset + _ELO_PER_LOGIT * logits[i]))
-        margin = float(margins[i]) if played[i] or name in anchors else math.inf
+        interval = elo, elo
+        if name not in anchors:
+            low, high = _reach(sides @ logits, sides[:, i], points, games, limits[i])
+            interval = elo + _ELO_PER_LOGIT * min(low, 0), elo + _ELO_PER_LOGIT * max(high, 0)
         score = float(won[i] / played[i]) if played[i] else 0.5
-        ratings.append(Rating(name, elo, (elo - margin, elo + margin), score, int(played[i])))
+        ratings.append(Rating(name, elo, interval, score, int(played[i])))
     return sorted(ratings, key=lambda rating: -rating.elo)
+
+
+def _reach(gaps: Any, side: Any, points: Any, games: Any, limit: float) -> tuple[float, float]:
+    """How far one player's logit can fall and rise before the deviance has grown by `limit`.
+
+    Unlike a multiple of the standard error, this is lopsided where the scores are.
+    """
+    logits = gaps[side != 0] + _SHIFTS[:, None] * side[side != 0]
+    deviance = 2 * (np.logaddexp(0, logits) @ games[side != 0] - logits @ points[side != 0])
+    best = deviance.argmin()
+    # Near the minimum its root is a straight line, so the grid can be coarse.
+    roots, edge = np.sqrt(deviance - deviance[best]), math.sqrt(max(limit, 0))
+    low = np.interp(edge, roots[best::-1], _SHIFTS[best::-1], right=-math.inf)
+    high = np.interp(edge, roots[best:], _SHIFTS[best:], right=math.inf)
+    return (float(low), float(high)) if games @ np.abs(side) else (-math.inf, math.inf)

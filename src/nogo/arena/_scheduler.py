@@ -75,27 +75,31 @@ def _spread(
 ) -> Iterator[Outcome]:
     capacity = getattr(executor, "_max_workers", None)
     window = 2 * capacity if isinstance(capacity, int) else max(2 * workers, _BLIND_WINDOW)
-    # Each task's fixtures, and whether this is their second try.
-    pending: dict[Future[tuple[list[Outcome], float]], tuple[list[Fixture], bool]] = {}
+    # Each task's fixtures, and how often they have failed.
+    pending: dict[Future[tuple[list[Outcome], float]], tuple[list[Fixture], int]] = {}
     played, seconds = 0, 0.0
     try:
         while not stop.is_set():
             size = min(int(_TASK_SECONDS * played / (seconds or 1)), played, _MAX_BATCH) or 1
             while len(pending) < window and (batch := [*islice(fixtures, size)]):
-                pending[executor.submit(_worker.play, job, placement, batch)] = batch, False
+                pending[executor.submit(_worker.play, job, placement, batch)] = batch, 0
             if not pending:
                 return
             wait(pending, 0.05, FIRST_COMPLETED)
             # `wait` does not count a future that was cancelled in its queue.
             for future in [future for future in pending if future.done()]:
-                batch, is_retry = pending.pop(future)
+                batch, failures = pending.pop(future)
                 try:
                     finished, taken = future.result()
                 except Exception:
-                    if is_retry:
+                    if failures == 2:
                         raise
-                    # Its worker died. With a process each, a player that is to blame will lose.
-                    pending[executor.submit(_worker.play, job, "apart", batch)] = batch, True
+                    # Its worker died. Each game is tried alone, and then with a process for each
+                    # player, so that the one to blame loses.
+                    retry: Placement = "apart" if failures else placement
+                    for fixture in batch:
+                        task = executor.submit(_worker.play, job, retry, [fixture])
+                        pending[task] = [fixture], failures + 1
                     continue
                 played, seconds = played + len(finished), seconds + taken
                 yield from finished

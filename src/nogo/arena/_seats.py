@@ -21,8 +21,8 @@ from nogo.gtp import GTPPlayer
 from nogo.primitives import Point
 from nogo.search import move_function, search_function
 
-# On top of the limit on a move, for `new_game`.
-_NEW_GAME_SECONDS = 5
+# On top of the limit on a move: to load a player and its imports, start an engine, begin a game.
+_LOAD_SECONDS, _START_SECONDS, _NEW_GAME_SECONDS = 120, 15, 5
 _MAX_REPORT = 20_000
 
 
@@ -128,16 +128,24 @@ class RemoteSeat:
         if self._remote is None or not self._remote.alive:
             self.close()
             try:
-                self._remote = Remote(unpickled_seat, self._player, self._time, stop=self._stop)
-            except Died as error:
-                return Loss(Reason.ERROR, f"Its process {error} while loading it.")
-        loss: Loss | None = self._call("prepare", None)
+                self._remote = Remote(
+                    unpickled_seat,
+                    self._player,
+                    self._time,
+                    stop=self._stop,
+                    timeout=self._limit(_LOAD_SECONDS),
+                )
+            except (Died, TimeoutError) as error:
+                return Loss(Reason.ERROR, f"While loading it, its process {error}")
+        loss: Loss | None = self._call("prepare", self._limit(_START_SECONDS))
         return loss
 
     def begin(self, seed: int) -> Loss | None:
-        timeout = None if self._timeout is None else self._timeout + _NEW_GAME_SECONDS
-        loss: Loss | None = self._call("begin", timeout, seed)
+        loss: Loss | None = self._call("begin", self._limit(_NEW_GAME_SECONDS), seed)
         return loss
+
+    def _limit(self, extra: float) -> float | None:
+        return None if self._timeout is None else self._timeout + extra
 
     def move(self, board: Board) -> tuple[Point | Loss, float]:
         start = perf_counter()
@@ -148,10 +156,10 @@ class RemoteSeat:
         assert self._remote is not None
         try:
             return self._remote.call(method, *arguments, timeout=timeout)
-        except TimeoutError:
-            return Loss(Reason.TIME, f"It did not answer in {timeout:g} s.")
+        except TimeoutError as error:
+            return Loss(Reason.TIME, f"It {error}")
         except Died as error:
-            return Loss(Reason.ERROR, f"Its process {error}.")
+            return Loss(Reason.ERROR, f"Its process {error}")
 
     def close(self) -> None:
         if self._remote is not None:

@@ -72,8 +72,8 @@ class Standings:
         table = self.crosstable
         places = [str(place) for place in range(1, len(table) + 1)]
         rows = [["", "Player", "Elo", "95%", "Score", "Games", *places]]
-        for place, (name, elo, (_, high), score, games) in zip(places, self.ratings, strict=True):
-            margin = "fixed" if name in self.anchors else f"+-{high - elo:.0f}"
+        for place, (name, elo, (low, high), score, games) in zip(places, self.ratings, strict=True):
+            margin = "fixed" if name in self.anchors else f"{low:.0f} to {high:.0f}"
             points = (f"{table[name][other]:g}" if other in table[name] else "." for other in table)
             rows.append([place, name, f"{elo:.0f}", margin, f"{score:.1%}", str(games), *points])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -29,9 +29,10 @@ def run(options: argparse.Namespace) -> None:
 
         def show(standings: nogo.arena.Standings) -> None:
             bar.total = (games + games % 2) * len(standings.matches)
-            if not bar.disable:
-                leader = standings.ratings[0] if not on_ladder else standings[standings.names[0]]
-                bar.set_postfix_str(f"{leader.name} {leader.score:.0%}", refresh=False)
+            first = standings.names[0]
+            own = [result for names, result in standings.matches.items() if names[0] == first]
+            tally = f"{sum(r.wins for r in own)}-{sum(r.losses for r in own)}"
+            bar.set_postfix_str(f"{first} {tally}", refresh=False)
             bar.update(2)
 
         arguments |= {"games": games, "progress": show}
