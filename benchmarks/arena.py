@@ -6,6 +6,7 @@ import gc
 import statistics
 import tracemalloc
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 from nogo import Board, MCTSPlayer, RandomPlayer
@@ -30,9 +31,14 @@ def random_match(games: int) -> float:
     return timed(lambda: match("random", "random", games=games, seed=1))
 
 
-def search_match(workers: int) -> float:
+def search_match(workers: int, games: int) -> float:
     players = MCTSPlayer(simulations=1000), MCTSPlayer(simulations=1000)
-    return timed(lambda: match(*players, games=80, seed=1, workers=workers))
+    return timed(lambda: match(*players, games=games, seed=1, workers=workers))
+
+
+def speed_up(games: int) -> float:
+    """Starting the workers is counted."""
+    return search_match(1, games) / search_match(2, games)
 
 
 def memory(games: int) -> tuple[int, int]:
@@ -54,7 +60,8 @@ def show(name: str, measure: Callable[[], float], rounds: int, unit: str, target
 def main() -> None:
     random_match(100)
     print("| Measure | Median (range) | Target |\n|---|---|---|")
-    show("2 workers / 1", lambda: search_match(1) / search_match(2), 3, "x", "1.8x")
+    for games in (80, 240):
+        show(f"2 workers / 1, {games} games", partial(speed_up, games), 3, "x", "1.8x")
     # Seconds for 1,000 games are milliseconds for one.
     overhead = lambda: random_match(1000) - timed(lambda: bare_games(1000))  # noqa: E731
     show("added to a random game", overhead, 7, " ms", "under 1 ms")

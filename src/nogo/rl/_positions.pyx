@@ -157,10 +157,13 @@ cdef inline void _fetch_point(const Position* position, int point) noexcept nogi
 
 cdef inline void _fetch_groups(const Position* position, int point) noexcept nogil:
     # A guess without branches: the parent of most stones is their root.
-    cdef int i, neighbor
+    cdef int i, neighbor, record
     for i in range(4):
         neighbor = min(position.shape.neighbors[point][i], position.shape.cells - 1)
-        prefetch(core.set_at(position, position.record[position.parent[neighbor]], core.BORDER))
+        record = position.record[position.parent[neighbor]]
+        record *= position.cells[neighbor] < core.EMPTY
+        prefetch(core.set_at(position, record, core.BORDER))
+        prefetch(&position.steps[record].size)
 
 
 cdef inline uint64_t _running_counts(uint64_t word) noexcept nogil:
