@@ -67,6 +67,7 @@ def test_a_log_that_was_cut_short_or_edited(change, tmp_path):
     ("name", "text", "message"),
     [
         ("results.jsonl", '{"game": 99}\n', "line 1 is damaged: there is no game 99"),
+        ("results.jsonl", "{}\r{}", "line 1 is damaged"),
         ("settings.json", "[]", "settings.json is damaged"),
         ("settings.json", '{"version": 2, "seed": 1}', "upgrade nogo"),
         ("games/000002.sgf", "(;SZ[5]", "000002.sgf: .*cut off"),
@@ -74,10 +75,10 @@ def test_a_log_that_was_cut_short_or_edited(change, tmp_path):
 )
 def test_damage_is_named_and_left_alone(name, text, message, tmp_path):
     match(**SETTINGS, out=tmp_path)
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_bytes(text.encode())
     with pytest.raises(FormatError, match=message):
         match(**SETTINGS, out=tmp_path)
-    assert (tmp_path / name).read_text() == text
+    assert (tmp_path / name).read_bytes() == text.encode()
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ class Folder:
             try:
                 entries = [_read_line(line, games)] if line.strip() else []
             except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-                if line.endswith(b"\n"):
+                if line.endswith(b"\n") or b"\r" in line:
                     where = f"{self._results_file}: line {place}"
                     raise FormatError(f"{where} is damaged: {error}") from None
                 self._log.truncate(size)
