@@ -223,6 +223,14 @@ class Board(BoardCore):
         return self._replay(self.rules, self.to_numpy().tobytes(), turn.value, ())
 
 
+def playable_board(rules: Rules | int) -> Board:
+    """The empty board, for a caller that has no use for a game without moves."""
+    board = Board(rules)
+    if board.is_over():
+        raise ValueError(f"Black has no first move under {board.rules}")
+    return board
+
+
 def _restore(
     cls: type[_B],
     version: int,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from nogo import _arguments as check
 from nogo import records
 from nogo._files import PathLike
-from nogo.board import Board
+from nogo.board import Board, playable_board
 from nogo.game import Game
 from nogo.primitives import MoveLike
 from nogo.rules import Rules
@@ -86,8 +86,7 @@ def read_openings(openings: Any, rules: Rules | int) -> tuple[Rules, int | tuple
     elif isinstance(openings, Board | Game):
         openings = [openings]
     if not isinstance(openings, Iterable):
-        if Board(rules).is_over():
-            raise ValueError(f"Black has no first move under {rules}")
+        playable_board(rules)
         if openings is None:
             return rules, min(len(rules.points) // 8, 4)
         return rules, check.integer("openings", openings, 0)

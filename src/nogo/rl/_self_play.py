@@ -14,7 +14,7 @@ import numpy as np
 
 from nogo import _arguments as check
 from nogo._control import Control
-from nogo.board import Board
+from nogo.board import Board, playable_board
 from nogo.rl import _games
 from nogo.rl._buffers import check_version, planes_shape
 from nogo.rl._encoding import PLANES
@@ -88,9 +88,7 @@ def self_play(
     check.optional_event(stop)
     check.optional_callback("progress", progress)
     executor = check.optional_executor(executor)
-    rules = Board(rules).rules
-    if Board(rules).is_over():
-        raise ValueError(f"Black has no first move under {rules}")
+    rules = playable_board(rules).rules
     if not isinstance(root, str) or root not in ("puct", "gumbel"):
         raise ValueError(f"root must be 'puct' or 'gumbel', not {check.show(root)}")
     if temperature_moves is None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nogo._arguments import integer, missing_extra, show
-from nogo.board import Board
+from nogo.board import Board, playable_board
 from nogo.primitives import Color
 from nogo.rl._buffers import check_version, planes_shape
 from nogo.rl._encoding import encode
@@ -53,10 +53,8 @@ class NoGoEnv(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *self.metadata["render_modes"]):
             modes = ", ".join(self.metadata["render_modes"])
             raise ValueError(f"render_mode must be one of {modes}, not {show(render_mode)}")
-        self.board = Board(rules)
+        self.board = playable_board(rules)
         rules = self.board.rules
-        if self.board.is_over():
-            raise ValueError(f"Black has no first move under {rules}")
         self.render_mode, self._version = render_mode, check_version(version)
         self.possible_agents = [*_AGENTS.values()]
         cells, shape = rules.width * rules.height, planes_shape(1, rules)[1:]
