@@ -7,7 +7,7 @@ import sys
 import pytest
 from helpers import NOGO, eventually
 
-from nogo import MCTSPlayer
+from nogo import Board, Color, MCTSPlayer, Rules, solve
 from nogo.arena import match
 from nogo.rl import self_play
 
@@ -77,6 +77,12 @@ def test_self_play(cluster):
     assert self_play(flat, **options, executor=cluster[0].get_executor()) == self_play(
         flat, **options
     )
+
+
+def test_solving(cluster):
+    solution = solve(Board(Rules(9, 2)), executor=cluster[0])
+    assert solution.winner is Color.WHITE
+    assert all(cluster[0].run(lambda: "nogo.solver._jobs" in sys.modules).values())
 
 
 def test_timeouts_and_the_command_line(cluster, tmp_path):

@@ -39,13 +39,17 @@ if TYPE_CHECKING:
     from nogo import records as records
     from nogo import review as review
     from nogo import rl as rl
+    from nogo import solver as solver
+    from nogo.solver import Solution, solve
     from nogo.specs import load_player
 else:
 
     def __getattr__(name: str) -> object:
         if name == "load_player":
             return import_module("nogo.specs").load_player
-        if name in ("arena", "botzone", "gtp", "records", "review", "rl"):
+        if name in ("Solution", "solve"):
+            return getattr(import_module("nogo.solver"), name)
+        if name in ("arena", "botzone", "gtp", "records", "review", "rl", "solver"):
             return import_module(f"nogo.{name}")
         raise AttributeError(f"module 'nogo' has no attribute {name!r}")
 
@@ -82,6 +86,7 @@ __all__ = [
     "Resign",
     "Rules",
     "SearchResult",
+    "Solution",
     "StoppedError",
     "Symmetry",
     "load_player",
@@ -91,4 +96,5 @@ __all__ = [
     "playouts",
     "simd_path",
     "simd_paths",
+    "solve",
 ]

@@ -94,6 +94,13 @@ def thread_count(value: object) -> int:
     return integer("threads", value, 1, 1024)
 
 
+def memory_limit(megabytes: object) -> float:
+    number = real("max_memory_mb", megabytes, 0, 200_000)
+    if number == 0:
+        raise ValueError("max_memory_mb must be more than 0")
+    return int(number) if number.is_integer() else number
+
+
 def generator(seed: object) -> random.Random:
     """A random stream from an integer seed, or from the system for None."""
     if seed is None:

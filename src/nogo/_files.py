@@ -37,6 +37,20 @@ def read_limited(file: IO[bytes], limit: int) -> bytes:
     return b"".join(pieces)
 
 
+def require_writable(path: Path) -> None:
+    """Fails now, where `write_atomically` would fail only after long work."""
+    folder = Path(os.path.realpath(path)).parent
+    if path.is_dir():
+        code = errno.EISDIR
+    elif not folder.is_dir():
+        code = errno.ENOENT
+    elif not os.access(path if path.exists() else folder, os.W_OK):
+        code = errno.EACCES
+    else:
+        return
+    raise OSError(code, os.strerror(code), str(path))
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """However this ends, the file holds its old contents or the new ones."""
     if path.exists() and not path.is_file():

@@ -6,10 +6,13 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 cdef extern from "platform.h" nogil:
     double now "nogo_now"()                          # monotonic seconds
     int lowest_bit "nogo_lowest_bit"(uint64_t word)  # of a word that is not 0
+    int count_bits "nogo_count_bits"(uint64_t word)
     void prefetch "nogo_prefetch"(const void* line)
     void prefer_huge_pages "nogo_prefer_huge_pages"(void* block, size_t size)
     int64_t atomic_load "nogo_load"(int64_t* cell)
     int64_t atomic_add "nogo_add"(int64_t* cell, int64_t n)  # returns the old value
+    int64_t acquire "nogo_acquire"(int64_t* cell, int64_t n)  # sets it; returns the old value
+    void publish "nogo_release"(int64_t* cell, int64_t n)
     void lock "nogo_lock"(int64_t* cell)
     void unlock "nogo_unlock"(int64_t* cell)
 

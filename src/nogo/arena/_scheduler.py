@@ -6,12 +6,13 @@ import contextlib
 import os
 import random
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from threading import Event
 
 import numpy as np
 
+from nogo._executors import take_finished
 from nogo._protocols.player import EnginePlayer
 from nogo.arena import _worker
 from nogo.arena._entrants import Entrant
@@ -85,10 +86,7 @@ def _spread(
                 pending[executor.submit(_worker.play, job, placement, batch)] = batch, 0
             if not pending:
                 return
-            wait(pending, 0.05, FIRST_COMPLETED)
-            # `wait` does not count a future that was cancelled in its queue.
-            for future in [future for future in pending if future.done()]:
-                batch, failures = pending.pop(future)
+            for future, (batch, failures) in take_finished(pending):
                 try:
                     finished, taken = future.result()
                 except Exception:

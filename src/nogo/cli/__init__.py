@@ -11,13 +11,27 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from nogo import NoGoError, __version__
-from nogo.cli import analyze, botzone, check, convert, corpus, demo, gtp, match, tournament
+from nogo.cli import (
+    analyze,
+    botzone,
+    check,
+    convert,
+    corpus,
+    demo,
+    gtp,
+    match,
+    solve,
+    tournament,
+    verify,
+)
 
 __all__ = ["main"]
 
 _COMMANDS = {
     "demo": demo,
     "analyze": analyze,
+    "solve": solve,
+    "verify": verify,
     "match": match,
     "tournament": tournament,
     "convert": convert,

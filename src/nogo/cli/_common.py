@@ -11,16 +11,24 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import nogo
-from nogo import Color, FormatError, Game, Player, Rules, SearchResult, records
+from nogo import Board, Color, FormatError, Game, Player, Rules, SearchResult, records
+from nogo._arguments import missing_extra
 from nogo._files import read_limited
 from nogo._protocols.streams import private_stdout
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from tqdm import tqdm
 
+SIZE = re.compile(r"([0-9]{1,9})(?:[xX]([0-9]{1,9}))?")
 
-def add_rules_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--size", type=_size, default=(9, 9), help="N or WIDTHxHEIGHT (default 9)")
+
+def add_rules_options(parser: argparse.ArgumentParser, with_size: bool = True) -> None:
+    if with_size:
+        parser.add_argument(
+            "--size", type=size, default=(9, 9), help="N or WIDTHxHEIGHT (default 9)"
+        )
     parser.add_argument("--holes", default="", metavar="VERTICES", help="such as B5,C5")
     parser.add_argument(
         "--forbid-center-opening",
@@ -34,16 +42,16 @@ def rules_from(options: argparse.Namespace) -> Rules:
     return Rules(*options.size, holes=holes, forbid_center_opening=options.forbid_center_opening)
 
 
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,9})(?:[xX]([0-9]{1,9}))?", text)
+def size(text: str) -> tuple[int, int]:
+    match = SIZE.fullmatch(text)
     if match is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 9 or 5x4")
     return int(match[1]), int(match[2] or match[1])
 
 
-def add_record_options(parser: argparse.ArgumentParser) -> None:
+def add_record_options(parser: argparse.ArgumentParser, or_else: str = "") -> None:
     add = parser.add_argument
-    add("file", help="SGF, a .save, Botzone JSON or a diagram; - for standard input")
+    add("file", help=f"{or_else}SGF, a .save, Botzone JSON or a diagram; - for standard input")
     add("--number", type=int, metavar="N", help="only this game of the file, from 1")
     add(
         "--turn",
@@ -71,6 +79,20 @@ def read_games(options: argparse.Namespace) -> list[Game]:
     return games
 
 
+def read_game(options: argparse.Namespace) -> Game:
+    game, *others = read_games(options)
+    if others:
+        raise ValueError(f"{options.file} holds {len(others) + 1} games: choose one with --number")
+    return game
+
+
+def board_at(game: Game, ply: int | None) -> Board:
+    try:
+        return game.board(ply)
+    except IndexError as error:
+        raise ValueError(f"--{error}") from None
+
+
 def add_player_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--player",
@@ -92,11 +114,34 @@ def engine_player(spec: str) -> Iterator[Player]:
                 player.close()
 
 
-def progress_bar(total: int, unit: str) -> tqdm[Any]:
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError:
+        raise missing_extra("--scheduler", "dask", "distributed") from None
+    try:
+        client = Client(address, timeout=10)
+    except OSError:
+        raise ValueError(f"no Dask scheduler answers at {address}") from None
+    with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker: dask worker {address}", file=sys.stderr)
+        yield client.get_executor(pure=False)
+
+
+def progress_bar(total: int | None, unit: str) -> tqdm[Any]:
     """On stderr, if that is a terminal."""
     from tqdm import tqdm
 
-    return tqdm(total=total, unit=unit, disable=None, leave=False, dynamic_ncols=True)
+    return tqdm(
+        total=total,
+        unit=unit,
+        unit_scale=total is None,
+        disable=None,
+        leave=False,
+        dynamic_ncols=True,
+    )
 
 
 def value_text(value: float) -> str:

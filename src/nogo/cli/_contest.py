@@ -6,14 +6,12 @@ import argparse
 import math
 import sys
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from nogo import Game, Rules
-from nogo._arguments import missing_extra
 from nogo._protocols.streams import private_stdout
-from nogo.cli._common import add_rules_options, rules_from
+from nogo.cli._common import add_rules_options, cluster, rules_from
 
 if TYPE_CHECKING:
     from nogo.arena import MatchResult
@@ -44,29 +42,13 @@ def arguments(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
     with ExitStack() as stack:
         stack.enter_context(private_stdout())
         if options.scheduler is not None:
-            given["executor"] = stack.enter_context(_cluster(options.scheduler))
+            given["executor"] = stack.enter_context(cluster(options.scheduler))
         try:
             yield given
         except KeyboardInterrupt:
             if options.out is not None:
                 print("Interrupted. The same command goes on from here.", file=sys.stderr)
             raise
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ModuleNotFoundError:
-        raise missing_extra("--scheduler", "dask", "distributed") from None
-    try:
-        client = Client(address, timeout=10)
-    except OSError:
-        raise ValueError(f"no Dask scheduler answers at {address}") from None
-    with client:
-        if not client.nthreads():
-            print(f"Waiting for a worker: dask worker {address}", file=sys.stderr)
-        yield client.get_executor(pure=False)
 
 
 def report_forfeits(games: Iterable[Game]) -> None:

@@ -11,9 +11,10 @@ from nogo._arguments import integer
 from nogo._files import write_atomically
 from nogo.cli._common import (
     add_record_options,
+    board_at,
     figures,
     progress_bar,
-    read_games,
+    read_game,
     result_json,
     value_text,
 )
@@ -37,9 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     integer("--top", options.top, 1)
-    game, *others = read_games(options)
-    if others:
-        raise ValueError(f"{options.file} holds {len(others) + 1} games: choose one with --number")
+    game = read_game(options)
     svg = options.svg
     if options.file != "-" and svg and svg.exists() and svg.samefile(options.file):
         raise ValueError(f"--svg would overwrite {options.file}")
@@ -54,11 +53,7 @@ def run(options: argparse.Namespace) -> None:
     if whole:
         picture = _analyze_game(game, player, options)
     else:
-        try:
-            board = game.board(options.ply)
-        except IndexError as error:
-            raise ValueError(f"--{error}") from None
-        picture = _analyze_position(board, player, options)
+        picture = _analyze_position(board_at(game, options.ply), player, options)
     if svg:
         write_atomically(svg, picture.encode())
 

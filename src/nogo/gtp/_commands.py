@@ -14,15 +14,16 @@ from nogo._arguments import show
 from nogo._protocols.clock import Clock, timed_move, usable
 from nogo.board import Board
 from nogo.errors import FormatError, IllegalMoveError, Resign
-from nogo.players import Minimax
 from nogo.primitives import Color, Illegal, Point
 from nogo.rules import Rules
 from nogo.search import PlayerLike, move_function, player_name
+from nogo.solver import solve
 
 _COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}
 # As the University of Alberta's tests word them.
 _REASONS = {Illegal.OFF_BOARD: "wrong coordinate", Illegal.CENTER_OPENING: "center opening"}
 _SOLVE_SECONDS = 1.0
+_SOLVE_MEGABYTES = 512
 
 
 class Refusal(Exception):
@@ -228,12 +229,10 @@ class Engine:
 
     def do_solve(self) -> str:
         board = self._board
-        winner, move = board.winner(), ""
-        if winner is None:
-            seconds = _SOLVE_SECONDS if self._move_limit is None else self._move_limit
-            result = Minimax(time=usable(seconds)).search(board)
-            winner = result.winner
-            move = board.rules.vertex(result.move) if winner is board.turn else ""
+        seconds = _SOLVE_SECONDS if self._move_limit is None else self._move_limit
+        solution = solve(board, time=usable(seconds), max_memory_mb=_SOLVE_MEGABYTES)
+        winner = solution.winner
+        move = "" if solution.move is None else board.rules.vertex(solution.move)
         return "unknown" if winner is None else f"{winner.name[0]} {move}".strip().lower()
 
     # GoGui's commands for games other than Go

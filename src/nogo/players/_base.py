@@ -7,18 +7,19 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from nogo import _arguments as check
 from nogo.board import Board
 from nogo.errors import BusyError, GameOverError
+from nogo.players._endgame import Endgame, Verdict
 from nogo.primitives import BoardLike
 from nogo.search import SearchResult
 
 Progress: TypeAlias = Callable[[SearchResult], object]
 
 DEFAULT_SECONDS = 1.0
-MAX_MEMORY_MB = 200_000
 
 
 def require_move(board: BoardLike) -> None:
@@ -37,13 +38,6 @@ def starting_position(board: Board) -> Board:
     return board
 
 
-def memory_limit(megabytes: float) -> float:
-    number = check.real("max_memory_mb", megabytes, 0, MAX_MEMORY_MB)
-    if number == 0:
-        raise ValueError("max_memory_mb must be more than 0")
-    return int(number) if number.is_integer() else number
-
-
 def check_evaluation(evaluate: Any, built_in: str) -> None:
     if callable(evaluate) or (isinstance(evaluate, str) and evaluate in ("auto", built_in)):
         return
@@ -58,7 +52,7 @@ class SearchingPlayer:
     """A player whose native state serves one call at a time and stays out of pickles.
 
     `_settings` holds the constructor's arguments, checked. Each is an attribute too, and setting
-    one starts the player afresh. `_native` is made on first use.
+    one starts the player afresh. `_native` and `_endgame` are made on first use.
     """
 
     time: float | None
@@ -67,6 +61,7 @@ class SearchingPlayer:
     def __init__(self, **settings: Any) -> None:
         self._settings = settings
         self._native: Any = None
+        self._endgame: Endgame | None = None
         self._lock = threading.Lock()
 
     if not TYPE_CHECKING:
@@ -106,10 +101,21 @@ class SearchingPlayer:
         work = self._settings[name] if work is None else check.integer(name, work, 1)
         return (DEFAULT_SECONDS if time is None and work is None else time), work
 
+    def _verdict(
+        self, board: Board, time: float | None, work: int | None, stop: Event | None
+    ) -> Verdict | None:
+        """A limit on work promises a search that repeats, so the solver needs the clock alone."""
+        settings = self._settings
+        if time is None or work is not None or not settings.get("solver"):
+            return None
+        if self._endgame is None:
+            self._endgame = Endgame(settings["max_memory_mb"], settings.get("threads", 1))
+        return self._endgame.verdict(board, time, stop)
+
     def close(self) -> None:
         """Give the memory back. The player can still be used."""
         with self._exclusive():
-            self._native = None
+            self._native = self._endgame = None
 
     def __repr__(self) -> str:
         defaults = inspect.signature(type(self)).parameters
@@ -121,7 +127,8 @@ class SearchingPlayer:
         return f"{type(self).__name__}({', '.join(given)})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("_native", "_lock")}
+        left_out = ("_native", "_endgame", "_lock")
+        return {key: value for key, value in vars(self).items() if key not in left_out}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Through the constructor, so that a damaged pickle meets its checks.

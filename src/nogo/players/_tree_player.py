@@ -24,7 +24,7 @@ class TreePlayer(_base.SearchingPlayer):
     def _set_up(self, **settings: Any) -> None:
         """Checks the settings that all such players have."""
         settings["time"] = check.optional_seconds(settings["time"])
-        settings["max_memory_mb"] = _base.memory_limit(settings["max_memory_mb"])
+        settings["max_memory_mb"] = check.memory_limit(settings["max_memory_mb"])
         if settings["simulations"] is not None:
             settings["simulations"] = check.integer("simulations", settings["simulations"], 1)
         if settings["exploration"] is not None:
@@ -62,13 +62,21 @@ class TreePlayer(_base.SearchingPlayer):
         control = Control(time, stop)
         board = _base.starting_position(board)
         with self._exclusive():
+            verdict = self._verdict(board, time, simulations, stop)
+            if verdict is not None and verdict.move is not None:
+                simulations = 1
             # An exception can leave simulations half done, so the tree is put back only at the end.
             search, self._native = self._native or self._new_search(), None
+
+            def so_far() -> SearchResult:
+                result: SearchResult = search.result(control.seconds)
+                return result if verdict is None else verdict.applied(result, 1.0)
+
             if progress is not None:
-                control.report = lambda: progress(search.result(control.seconds))
+                control.report = lambda: progress(so_far())
             self._run(search, board, control, min(simulations or _UNLIMITED, _UNLIMITED))
             self._native = search
-            result: SearchResult = search.result(control.seconds)
+            result = so_far()
             if progress is not None:
                 progress(result)
             return result
@@ -78,5 +86,6 @@ class TreePlayer(_base.SearchingPlayer):
         with self._exclusive():
             if seed is not None:
                 self._random = check.generator(seed)
+            self._endgame = None
             if self._native is not None:
                 self._native.forget()

@@ -34,6 +34,8 @@ class MCTSPlayer(TreePlayer):
         exploration: The weight of the exploration term; None suits the evaluation.
         rave: Whether a playout also informs the moves that it made later. Playouts only.
         max_memory_mb: The size at which the tree stops growing. The search goes on.
+        solver: Whether to solve endgames exactly, when time is the only limit. That takes up to
+            half of the time, and a quarter of `max_memory_mb` more.
 
     >>> board = Board.from_diagram("...")
     >>> result = MCTSPlayer(simulations=1000, seed=1).search(board)
@@ -43,6 +45,7 @@ class MCTSPlayer(TreePlayer):
 
     threads: int
     rave: bool
+    solver: bool
 
     def __init__(
         self,
@@ -55,6 +58,7 @@ class MCTSPlayer(TreePlayer):
         exploration: float | None = None,
         rave: bool = True,
         max_memory_mb: float = 128,
+        solver: bool = True,
     ) -> None:
         _base.check_evaluation(evaluate, "playouts")
         self._set_up(
@@ -66,6 +70,7 @@ class MCTSPlayer(TreePlayer):
             exploration=exploration,
             rave=check.flag("rave", rave),
             max_memory_mb=max_memory_mb,
+            solver=check.flag("solver", solver),
         )
 
     def _new_search(self) -> Search:

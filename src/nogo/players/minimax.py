@@ -39,6 +39,8 @@ class Minimax(_base.SearchingPlayer):
         beam: Search only this many moves of each position, the first in that order. A win or loss
             that rests on the cut is not proven: its value is the largest finite float.
         max_memory_mb: The most that the table takes.
+        solver: Whether to solve endgames exactly, when time is the only limit. That takes up to
+            half of the time, and a quarter of `max_memory_mb` more.
 
     >>> Minimax(depth=4).search(Board(2)).winner
     Color.BLACK
@@ -46,6 +48,7 @@ class Minimax(_base.SearchingPlayer):
 
     depth: int | None
     beam: int | None
+    solver: bool
     _native: Table | None
 
     def __init__(
@@ -57,6 +60,7 @@ class Minimax(_base.SearchingPlayer):
         order: Callable[[Board, Point], SupportsFloat] | None = None,
         beam: int | None = None,
         max_memory_mb: float = 64,
+        solver: bool = True,
     ) -> None:
         _base.check_evaluation(evaluate, "mobility")
         check.optional_callback("order", order)
@@ -66,7 +70,8 @@ class Minimax(_base.SearchingPlayer):
             evaluate=evaluate,
             order=order,
             beam=None if beam is None else check.integer("beam", beam, 1),
-            max_memory_mb=_base.memory_limit(max_memory_mb),
+            max_memory_mb=check.memory_limit(max_memory_mb),
+            solver=check.flag("solver", solver),
         )
 
     def choose_move(self, board: Board) -> Point:
@@ -94,8 +99,9 @@ class Minimax(_base.SearchingPlayer):
         board = _base.starting_position(board)
         settings = self._settings
         empty = len(board.rules.points) - int(abs(board.to_numpy()).sum())
-        depth = min(depth or empty, empty)
         with self._exclusive():
+            verdict = self._verdict(board, time, depth, stop)
+            depth = min(depth or empty, empty) if verdict is None or verdict.move is None else 1
             self._native = self._native or Table(settings["max_memory_mb"])
             search = AlphaBeta(
                 board,
@@ -106,19 +112,25 @@ class Minimax(_base.SearchingPlayer):
                 settings["order"],
                 settings["beam"],
             )
+
+            def corrected(result: SearchResult) -> SearchResult:
+                return result if verdict is None else verdict.applied(result, math.inf)
+
             for _ in range(depth):
                 if not search.deepen():
                     break
                 result = search.result()
                 if progress is not None:
-                    progress(result)
+                    progress(corrected(result))
                 if result.winner is not None:
                     break
-            return search.result()
+            return corrected(search.result())
 
     def new_game(self, seed: int | None = None) -> None:
-        """Nothing to clear: Minimax uses no chance, and no search sees an earlier one's table."""
+        """Clear the solver. Minimax uses no chance, and no search sees an earlier one's table."""
         check.generator(seed)
+        with self._exclusive():
+            self._endgame = None
 
 
 def _table_size(empty: int, depth: int, time: float | None) -> float:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from threading import Event
 from typing import Literal, NamedTuple, TypeAlias
@@ -14,6 +13,7 @@ import numpy as np
 
 from nogo import _arguments as check
 from nogo._control import Control
+from nogo._executors import take_finished, worker_count
 from nogo.board import Board, playable_board
 from nogo.rl import _games
 from nogo.rl._buffers import check_version, planes_shape
@@ -150,17 +150,15 @@ def _spread(
 
         task = partial(_play, for_worker("evaluate", evaluate), job)
     # Full batches, unless that would leave workers idle.
-    workers = getattr(executor, "_max_workers", None) or os.cpu_count() or 1
+    workers = worker_count(executor)
     count = min(max(len(numbers) // job.batch_size, workers), len(numbers), _MAX_TASKS)
     played: _Played = {}
-    pending = set()
+    pending = {}
     try:
         for i in range(count):
-            pending.add(executor.submit(task, numbers[i::count]))
+            pending[executor.submit(task, numbers[i::count])] = i
         while pending and not (stop is not None and stop.is_set()):
-            wait(pending, 0.05, FIRST_COMPLETED)
-            for future in [future for future in pending if future.done()]:
-                pending.remove(future)
+            for future, _ in take_finished(pending):
                 played |= future.result()
                 if progress is not None:
                     progress(len(played))

@@ -1,0 +1,145 @@
+"""Find who wins a position with perfect play."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import nogo
+from nogo import Board
+from nogo.cli._common import (
+    SIZE,
+    add_record_options,
+    add_rules_options,
+    board_at,
+    cluster,
+    progress_bar,
+    read_game,
+    rules_from,
+    size,
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_record_options(parser, "an empty board such as 5x4, or ")
+    add_rules_options(parser, with_size=False)
+    add = parser.add_argument
+    add("--ply", type=int, help="the position after so many moves; negative, from the end")
+    add("--moves", default="", metavar="VERTICES", help="play these first, such as C3,B2")
+    add("--all-moves", action="store_true", help="find every winning move")
+    add("--time", type=float, help="give up after so many seconds")
+    add("--threads", type=int, default=1, help="threads to search on (default 1)")
+    add("--memory", type=float, default=2048, metavar="MB", help="for the tables (default 2048)")
+    add("--seed", type=int, help="try the moves in another order")
+    add("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
+    add("--checkpoint", type=Path, metavar="FILE", help="keep the work; the same command resumes")
+    add("--proof", type=Path, metavar="FILE", help="write the winning strategy, for `nogo verify`")
+    add("--json", action="store_true", help="print the result as one JSON object")
+
+
+def run(options: argparse.Namespace) -> int:
+    board = _position(options)
+    with ExitStack() as stack:
+        notes = stack.enter_context(warnings.catch_warnings(record=True))
+        executor = options.scheduler and stack.enter_context(cluster(options.scheduler))
+        interrupted = stack.enter_context(_interrupts())
+        solution = nogo.solve(
+            board,
+            time=options.time,
+            threads=options.threads,
+            max_memory_mb=options.memory,
+            all_moves=options.all_moves,
+            executor=executor,
+            checkpoint=options.checkpoint,
+            proof=options.proof,
+            seed=options.seed,
+            stop=interrupted,
+            progress=stack.enter_context(_progress(board)),
+        )
+    print(_json(board, solution) if options.json else _text(board, solution, options.all_moves))
+    if options.proof and not solution.proof:
+        print(notes[-1].message if notes else "no proof was written", file=sys.stderr)
+    if options.checkpoint and solution.trying is not None:
+        print("The same command goes on from here.", file=sys.stderr)
+    return 130 if interrupted.is_set() else 0
+
+
+def _position(options: argparse.Namespace) -> Board:
+    if SIZE.fullmatch(options.file):
+        if options.ply is not None or options.number is not None:
+            raise ValueError("--ply and --number are for a file")
+        options.size = size(options.file)
+        board = Board(rules_from(options))
+        if options.turn and options.turn.startswith("w"):
+            board = board._with_turn(nogo.Color.WHITE)
+    else:
+        if options.holes or options.forbid_center_opening:
+            raise ValueError("a file has its own rules: --holes and the centre ban are for a size")
+        board = board_at(read_game(options), options.ply)
+        proof = options.proof
+        if options.file != "-" and proof and proof.exists() and proof.samefile(options.file):
+            raise ValueError(f"--proof would overwrite {options.file}")
+    for move in options.moves.replace(",", " ").split():
+        board.push(move)
+    return board
+
+
+@contextmanager
+def _interrupts() -> Iterator[threading.Event]:
+    """Ctrl-C sets the event, so that the run ends with its figures."""
+    event = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield event
+        return
+    previous = signal.signal(signal.SIGINT, lambda *_: event.set())
+    try:
+        yield event
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _progress(board: Board) -> Iterator[Callable[[nogo.Solution], None]]:
+    with progress_bar(None, " nodes") as bar:
+
+        def show(solution: nogo.Solution) -> None:
+            if solution.trying is not None:
+                move = board.rules.vertex(solution.trying)
+                bar.set_postfix_str(f"{move}: {solution.refuted:.0%} of answers refuted", False)
+            bar.update(solution.nodes - bar.n)
+
+        yield show
+
+
+def _text(board: Board, solution: nogo.Solution, all_moves: bool) -> str:
+    vertex = board.rules.vertex
+    verdict = (
+        "Winner unknown" if solution.winner is None else f"{solution.winner.name.title()} wins"
+    )
+    if solution.move is not None:
+        verdict += f", by {' or '.join(map(vertex, solution.winning_moves or [solution.move]))}"
+        if all_moves and solution.winning_moves is None:
+            verdict += " and perhaps by other moves"
+    return f"{board}\n\n{verdict}. {solution.nodes:,} nodes in {solution.seconds:.2f} s."
+
+
+def _json(board: Board, solution: nogo.Solution) -> str:
+    vertex, moves = board.rules.vertex, solution.winning_moves
+    return json.dumps(
+        {
+            "rows": board.diagram().split(),
+            "turn": board.turn.name.lower(),
+            "winner": solution.winner and solution.winner.name.lower(),
+            "move": solution.move and vertex(solution.move),
+            "winning_moves": None if moves is None else [*map(vertex, moves)],
+            "nodes": solution.nodes,
+            "seconds": solution.seconds,
+        }
+    )

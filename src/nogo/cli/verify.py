@@ -1,0 +1,25 @@
+"""Check a proof from `nogo solve` with the reference rules."""
+
+from __future__ import annotations
+
+import argparse
+
+import nogo
+from nogo import Board
+from nogo.cli._common import progress_bar
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="written by `nogo solve --proof`")
+
+
+def run(options: argparse.Namespace) -> None:
+    with progress_bar(None, " positions") as bar:
+        proof = nogo.solver.check_proof(options.file, progress=lambda n: bar.update(n - bar.n))
+    rules, stones, turn = proof.position
+    rows = [
+        [stones[x, y].value if (x, y) in stones else 0 for x in range(rules.width)]
+        for y in range(rules.height)
+    ]
+    print(Board.from_numpy(rows, turn, rules=rules))
+    print(f"\n{proof.winner.name.title()} wins: the proof holds in {proof.positions:,} positions.")

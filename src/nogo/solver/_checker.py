@@ -1,0 +1,115 @@
+"""Checks a proof with the reference rules alone, so that nothing rests on the solver or Board."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from threading import Event
+from typing import NamedTuple
+
+from nogo import _arguments as check
+from nogo import reference
+from nogo._files import PathLike, as_path, wide_encoding
+from nogo.errors import FormatError, StoppedError
+from nogo.primitives import Color, Point
+from nogo.rules import Rules
+
+FORMAT = "nogo proof"
+VERSION = 1
+STONES = {Color.BLACK: "X", Color.WHITE: "O"}
+_LONGEST_LINE = 4096
+
+
+class CheckedProof(NamedTuple):
+    """`winner` wins `position`. The check took in so many `positions` with the winner to move."""
+
+    position: reference.Position
+    winner: Color
+    positions: int
+
+
+def check_proof(
+    path: PathLike, *, stop: Event | None = None, progress: Callable[[int], object] | None = None
+) -> CheckedProof:
+    """Play a proof's strategy against every defence. `FormatError` says where it fails.
+
+    `progress` gets the number of positions checked so far.
+    """
+    check.optional_event(stop)
+    check.optional_callback("progress", progress)
+    with as_path(path).open("rb") as raw:
+        encoding = wide_encoding(raw.read(4096)) or "utf-8-sig"
+    try:
+        with as_path(path).open(encoding=encoding, errors="replace") as file:
+            lines = iter(lambda: file.readline(_LONGEST_LINE), "")
+            start, picture, winner = _read_header(next(filter(str.strip, lines), ""))
+            moves = _read_moves(lines, start.rules)
+        positions = 0
+        for positions in _play_out(start, picture, winner, moves):
+            if positions % 1000 == 1:
+                if stop is not None and stop.is_set():
+                    raise StoppedError("the check was stopped")
+                if progress is not None:
+                    progress(positions)
+    except FormatError as error:
+        raise FormatError(f"{path}: {error}") from None
+    return CheckedProof(start, winner, positions)
+
+
+def _play_out(
+    start: reference.Position, picture: str, winner: Color, moves: dict[str, Point]
+) -> Iterator[int]:
+    # Every game ends, and the winner always has a move, so it is the other side that runs out.
+    stack, seen, count = [(start, picture)], {picture}, 0
+    while stack:
+        position, picture = stack.pop()
+        if position.turn is not winner:
+            choices = reference.legal_moves(position)
+        elif picture not in moves:
+            raise FormatError(f"the proof has no move for {picture}")
+        elif reference.why_illegal(position, moves[picture]) is not None:
+            raise FormatError(f"the proof's move for {picture} is illegal")
+        else:
+            choices, count = [moves[picture]], count + 1
+            yield count
+        for x, y in choices:
+            index = y * start.rules.width + x
+            following = picture[:index] + STONES[position.turn] + picture[index + 1 :]
+            if following not in seen:
+                seen.add(following)
+                stack.append((reference.play(position, (x, y)), following))
+
+
+def _read_header(line: str) -> tuple[reference.Position, str, Color]:
+    try:
+        header = json.loads(line)
+        if header["format"] != FORMAT:
+            raise ValueError
+        if header["version"] == VERSION:
+            rows, ban = header["rows"], header["forbid_center_opening"]
+            turn, winner = Color[header["turn"].upper()], Color[header["winner"].upper()]
+            marks = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
+            holes = [point for point, mark in marks.items() if mark == "#"]
+            (width,) = set(map(len, rows))
+            rules = Rules(width, len(rows), holes=holes, forbid_center_opening=ban)
+            colors = {mark: color for color, mark in STONES.items()}
+            stones = {
+                point: colors[mark] for point, mark in marks.items() if mark not in (".", "#")
+            }
+            start = reference.Position(rules, stones, turn)
+            if not all(reference.liberties(start, stone) for stone in stones):
+                raise ValueError
+            return start, "".join(marks.values()), winner
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise FormatError("not a proof: the first line must be a proof's header") from None
+    raise FormatError("a proof from a later release of nogo")
+
+
+def _read_moves(lines: Iterator[str], rules: Rules) -> dict[str, Point]:
+    points, moves = {rules.vertex(point): point for point in rules.points}, {}
+    for line in filter(str.strip, lines):
+        picture, *vertex = line.split()
+        if len(vertex) != 1 or vertex[0] not in points:
+            raise FormatError(f"{check.show(line.strip())} is not a position and a move")
+        moves[picture] = points[vertex[0]]
+    return moves
