@@ -13,6 +13,8 @@ CHECKED = os.environ.get("NOGO_CHECKED") == "1"
 
 # No flag names a processor: the vector code is marked function by function and chosen at run time.
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"]
+# The solver's loops run two or three times, too few to repay a vector loop's set-up.
+SCALAR = ["-fno-tree-vectorize"]
 
 
 def extension(path: Path) -> Extension:
@@ -23,7 +25,7 @@ def extension(path: Path) -> Extension:
         [source.as_posix() for source in (path, *kernels)],
         include_dirs=[NATIVE.as_posix()],
         depends=[header.as_posix() for header in sorted(NATIVE.glob("*.h"))],
-        extra_compile_args=[] if sys.platform == "win32" else FLAGS,
+        extra_compile_args=[] if sys.platform == "win32" else FLAGS + SCALAR * (".solver." in name),
     )
 
 

@@ -33,7 +33,9 @@ cdef class Memory:
         # A line has few shapes, which come again and again. Other boards have too many to value.
         self.is_thin = min(position.shape.width, position.shape.height) == 1
         self.small = min(max(self.grid.count // 3, 4), 12) if self.is_thin else 4
-        self.shape_from = 0 if self.is_thin else 13
+        # Among many stones, positions of the same shape are too rare to repay a shape key.
+        is_open = position.ply < self.grid.count
+        self.shape_from = 0 if self.is_thin else 13 if is_open else PLACE_POINTS + 1
         return 0
 
     cdef void share(self, bint is_shared) noexcept:

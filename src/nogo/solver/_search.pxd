@@ -15,9 +15,11 @@ cdef enum:               # for the side to move
 
 ctypedef struct Frame:   # the children of the position at one depth
     Frame* deeper
+    Frame* shallower
     Sum* children
     Sum** queue
     int capacity
+    float success[MAX_POINTS + 1]   # how often each move has won here of late
 
 
 cdef class Searcher(Splitter):

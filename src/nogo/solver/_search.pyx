@@ -147,13 +147,14 @@ cdef class Searcher(Splitter):
         for i in range(count):
             child = frame.queue[i]
             outcome = self.look_up(child)
+            _note(frame, child.move, outcome)
             if outcome == LOST:
                 return WINNING_CHILD
             frame.queue[queued] = child
             queued += outcome == UNKNOWN
         for i in range(queued if queued > 1 else 0):
             child, slot = frame.queue[i], i
-            child.score = self.rate(total, child)
+            child.score = self.rate(total, child) + _history(frame, child.move)
             while slot and frame.queue[slot - 1].score < child.score:
                 frame.queue[slot] = frame.queue[slot - 1]
                 slot -= 1
@@ -177,6 +178,7 @@ cdef class Searcher(Splitter):
                 outcome = self.look_up(child) if child.key == SHAPE else UNKNOWN
                 if outcome == UNKNOWN:
                     outcome = self.search(child, frame.deeper)
+                _note(frame, child.move, outcome)
                 if outcome != WON:
                     return WON if outcome == LOST else UNKNOWN
             count, is_polite = put_off, False
@@ -195,6 +197,21 @@ cdef class Searcher(Splitter):
         return self.bias[child.move] + score(total, child, &self.memory.grid, forms)
 
 
+cdef inline void _note(Frame* frame, int move, int outcome) noexcept nogil:
+    # The floor keeps a move that always fails from sinking into slow, subnormal numbers.
+    if outcome != UNKNOWN:
+        frame.success[move] += ((1 if outcome == LOST else <float>0.001) - frame.success[move]) / 5
+
+
+cdef inline float _history(const Frame* frame, int move) noexcept nogil:
+    # What wins in the positions just searched at this depth most likely wins again, and leads to
+    # the same positions. So, less often, does what wins for the other side, or two moves earlier.
+    cdef float bonus = 225 * frame.success[move] + 50 * frame.deeper.success[move]
+    if frame.shallower != NULL and frame.shallower.shallower != NULL:
+        bonus += 110 * frame.shallower.shallower.success[move]
+    return bonus
+
+
 cdef inline int _reserve(Frame* frame, int count) except -1 nogil:
     if count <= frame.capacity:
         return 0
@@ -205,5 +222,6 @@ cdef inline int _reserve(Frame* frame, int count) except -1 nogil:
     if frame.children == NULL or frame.deeper == NULL:
         with gil:
             raise MemoryError()
+    frame.deeper.shallower = frame
     frame.queue, frame.capacity = <Sum**>(frame.children + count), count
     return 0
