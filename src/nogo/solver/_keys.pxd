@@ -8,8 +8,8 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from libc.string cimport memset
 
-from nogo._platform cimport mix
-from nogo.solver._graph cimport MAX_POINTS, Graph, Grid
+from nogo._platform cimport count_bits, mix
+from nogo.solver._graph cimport MAX_POINTS, Graph, Grid, live
 
 
 cdef enum:              # words, so that an entry fills one cache line or two
@@ -18,6 +18,7 @@ cdef enum:              # words, so that an entry fills one cache line or two
 
 cdef enum:
     PLACE_POINTS = 32   # the most in a Grid that has place keys
+    NARROW_POINTS = 14  # the most in the narrow table, where any entry may replace any other
 
 cdef enum:
     NARROW_PLACE
@@ -75,7 +76,9 @@ cdef inline void hash_place(Sum* total) noexcept nogil:
             word = (2 * graph.groups[i][side] + side) * 0xBF58476D1CE4E5B9ULL
             hash += word ^ word >> 29
     total.hash = mix(hash)
-    total.key = WIDE_PLACE if place_words(total) > NARROW_KEY else NARROW_PLACE
+    total.key = WIDE_PLACE
+    if place_words(total) <= NARROW_KEY and count_bits(live(graph)) <= NARROW_POINTS:
+        total.key = NARROW_PLACE
 
 
 cdef inline void place_key(const Sum* total, uint64_t* key, int words) noexcept nogil:

@@ -17,8 +17,9 @@ cdef int NARROW_SHARE = 8, WIDE_SHARE = 10, VALUES_SHARE = 2, MEMO_SHARE = 1
 cdef class Memory:
     def __cinit__(self, double megabytes):
         self.limit = <size_t>min(max(megabytes, 0) * 2**20, <double>(<size_t>-1 // 16))
-        self.narrow = Table(NARROW_KEY, 2, FIRST_SIZE)
-        self.wide = Table(WIDE_KEY, 4, FIRST_SIZE)
+        # Most positions are cheap to search again, so they get one cache line and no choice.
+        self.narrow = Table(NARROW_KEY, 1, FIRST_SIZE)
+        self.wide = Table(WIDE_KEY, 2, FIRST_SIZE)
         self.values = Values(FIRST_SIZE)
 
     cdef int renumber(self, geometry, const Position* position) except -1:
