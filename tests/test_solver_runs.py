@@ -203,12 +203,27 @@ def test_the_commands(tmp_path, capsys):
     assert capsys.readouterr().out.count("White wins") == 2
 
 
-def test_ctrl_c_says_unknown(tmp_path):
+def test_a_missing_proof_fails_the_command(tmp_path, capsys):
+    assert main(["solve", "7", "--time", "0", "--proof", str(tmp_path / "proof")]) == 1
+    assert "no proof" in capsys.readouterr().err
+
+
+def test_the_methods_of_a_subclass_are_not_called(tmp_path):
+    class Touchy(Board):
+        push = __str__ = None
+
+    for _ in range(2):
+        files = {"checkpoint": tmp_path / "work", "proof": tmp_path / "proof"}
+        assert solve(Touchy(3), all_moves=True, **files).winner is Color.BLACK
+
+
+@pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_says_unknown(tmp_path, kind):
     command = [*NOGO, "solve", "7x7", "--checkpoint", tmp_path / "work"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert eventually((tmp_path / "work").exists)
         finally:
-            process.send_signal(signal.SIGINT)
+            process.send_signal(kind)
         assert "Winner unknown" in process.communicate()[0]
     assert process.returncode == 130

@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
         print(notes[-1].message if notes else "no proof was written", file=sys.stderr)
     if options.checkpoint and solution.trying is not None:
         print("The same command goes on from here.", file=sys.stderr)
-    return 130 if interrupted.is_set() else 0
+    return 130 if interrupted.is_set() else 1 if options.proof and not solution.proof else 0
 
 
 def _position(options: argparse.Namespace) -> Board:
@@ -93,16 +93,18 @@ def _position(options: argparse.Namespace) -> Board:
 
 @contextmanager
 def _interrupts() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event, so that the run ends with its figures."""
+    """Ctrl-C or SIGTERM sets the event, so that the run ends with its figures."""
     event = threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield event
         return
-    previous = signal.signal(signal.SIGINT, lambda *_: event.set())
+    kinds = signal.SIGINT, signal.SIGTERM
+    previous = [signal.signal(kind, lambda *_: event.set()) for kind in kinds]
     try:
         yield event
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for kind, handler in zip(kinds, previous, strict=True):
+            signal.signal(kind, handler)
 
 
 @contextmanager

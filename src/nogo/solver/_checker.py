@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 from collections.abc import Callable, Iterator
 from threading import Event
@@ -37,10 +38,10 @@ def check_proof(
     """
     check.optional_event(stop)
     check.optional_callback("progress", progress)
-    with as_path(path).open("rb") as raw:
-        encoding = wide_encoding(raw.read(4096)) or "utf-8-sig"
     try:
-        with as_path(path).open(encoding=encoding, errors="replace") as file:
+        with as_path(path).open("rb") as raw:
+            encoding = wide_encoding(raw.peek()) or "utf-8-sig"
+            file = io.TextIOWrapper(raw, encoding, "replace")
             lines = iter(lambda: file.readline(_LONGEST_LINE), "")
             start, picture, winner = _read_header(next(filter(str.strip, lines), ""))
             moves = _read_moves(lines, start.rules)

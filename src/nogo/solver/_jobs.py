@@ -15,8 +15,8 @@ from nogo.primitives import Point
 from nogo.solver._plan import Node, Plan
 from nogo.solver._solver import Solver
 
-# A job cannot be called back from another process, so it lasts a few seconds at most.
-_MOST_NODES = 2_000_000
+# A job cannot be called back from another process, so it must be short.
+_JOB_SECONDS = 5
 # A worker keeps its tables from one job to the next, unless none comes for this long.
 _IDLE_SECONDS = 10
 
@@ -59,7 +59,7 @@ def _work(
     with _borrowed(settings) as solver:
         before = solver.nodes
         solver.focus(root)
-        wins, move = solver.decide(board, None, stop, nodes)
+        wins, move = solver.decide(board, _JOB_SECONDS, stop, nodes)
         return wins, move, solver.nodes - before
 
 
@@ -76,7 +76,7 @@ def spread(
                     del pending[future]
             room = worker_count(executor) + 1 - len(pending)
             for node in [node for node in wanted if node not in pending.values()][: max(room, 0)]:
-                job = plan.root.board, node.board, settings, min(budget(), _MOST_NODES), ended
+                job = plan.root.board, node.board, settings, budget(), ended
                 pending[executor.submit(_work, *job)] = node
             searched = 0
             for future, node in take_finished(pending):

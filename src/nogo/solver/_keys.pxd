@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from nogo._platform cimport count_bits, mix
-from nogo.solver._graph cimport MAX_POINTS, Graph, Grid, live
+from nogo.solver._graph cimport MAX_POINTS, Graph, Grid, around, live
 
 
 cdef enum:              # words, so that an entry fills one cache line or two
@@ -18,6 +18,7 @@ cdef enum:              # words, so that an entry fills one cache line or two
 
 cdef enum:
     PLACE_POINTS = 32   # the most in a Grid that has place keys
+    TINY_POINTS = 4     # the most in a region that has a tiny key
     NARROW_POINTS = 14  # the most in the narrow table, where any entry may replace any other
 
 cdef enum:
@@ -47,6 +48,32 @@ ctypedef struct Sum:    # graph + forms + number, of which the number is not in 
 
 cdef void hash_shape(Sum* total, const Grid* grid) noexcept nogil
 cdef bint wide_key(const Sum* total, const Grid* grid, uint64_t* key) noexcept nogil  # if it fits
+
+
+cdef inline uint64_t _squeeze(uint64_t points, const uint64_t* each) noexcept nogil:
+    return (
+        ((points & each[0]) != 0) | ((points & each[1]) != 0) << 1
+        | ((points & each[2]) != 0) << 2 | ((points & each[3]) != 0) << 3
+    )
+
+
+cdef inline uint64_t tiny_key(const Graph* graph, const Grid* grid, uint64_t region) noexcept nogil:
+    # A region in one word, wherever it lies. Each subset has a bit for a group of each side.
+    cdef uint64_t each[TINY_POINTS]
+    cdef uint64_t groups, key = 0, rest = region
+    cdef int i, side
+    for i in range(TINY_POINTS):
+        each[i] = rest & -rest
+        rest ^= each[i]
+    for i in range(TINY_POINTS - 1):
+        key = key << 4 | _squeeze(around(grid, each[i]), each)
+    for side in range(2):
+        groups = 1
+        for i in range(graph.count[side]):
+            groups |= 1ULL << _squeeze(graph.groups[i][side], each)
+        key = key << 4 | _squeeze(graph.legal[side], each)
+        key = (key << 4 | _squeeze(graph.anchored[side], each)) << 16 | groups
+    return key
 
 
 cdef inline int place_words(const Sum* total) noexcept nogil:
@@ -84,7 +111,7 @@ cdef inline void hash_place(Sum* total) noexcept nogil:
 cdef inline void place_key(const Sum* total, uint64_t* key, int words) noexcept nogil:
     cdef const Graph* graph = &total.graph
     cdef uint32_t* slots = <uint32_t*>(key + 2)
-    cdef uint32_t first = total.forms[0] if total.count > 0 else total.count
+    cdef uint32_t first = total.forms[0] if total.count else 0
     cdef uint64_t group
     cdef int i, j, side, rank
     key[0] = graph.legal[0] << 32 | graph.legal[1]

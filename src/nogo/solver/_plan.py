@@ -39,13 +39,13 @@ class Plan:
 
     def split(self, node: Node) -> dict[Point, Node]:
         if node.children is None:
-            children: dict[Point, Node] = {}
-            by_picture: dict[str, Node] = {}
+            rules, children = node.board.rules, dict[Point, Node]()
+            mirrors = [s for s in rules.symmetries if node.board.transformed(s) == node.board]
             for move in node.board.legal_moves():
-                board = node.board.copy()
-                board.push(move)
-                child = Node(board, (*node.line, move))
-                children[move] = by_picture.setdefault(_least_picture(board), child)
+                if move not in children:
+                    child = Node(node.board.copy(), (*node.line, move))
+                    child.board.push(move)
+                    children |= {rules.transform(move, mirror): child for mirror in mirrors}
             node.children = {move: children[move] for move in self._solver.ranked_moves(node.board)}
             for child in node.distinct():
                 child.wins = self._solver.known(child.board)
@@ -106,10 +106,6 @@ class Plan:
                     stack.append(child)
                 else:
                     yield child
-
-
-def _least_picture(board: Board) -> str:
-    return min(board.transformed(symmetry).diagram() for symmetry in board.rules.symmetries)
 
 
 def _leaves(node: Node, hopes_to_win: bool) -> Iterator[Node]:

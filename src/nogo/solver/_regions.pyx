@@ -4,12 +4,13 @@ from libc.stdint cimport int32_t
 
 from nogo._platform cimport atomic_load, count_bits, lowest_bit
 from nogo.solver._graph cimport Grid, first_region, keep_only, live, play, several, swap_sides
-from nogo.solver._keys cimport REGION, fits_place, hash_place, hash_shape
+from nogo.solver._keys cimport REGION, TINY_POINTS, hash_shape, tiny_key
 from nogo.solver._memory cimport recall, remember
 from nogo.solver._values cimport (
     NO_FORM,
     ONE,
     STAR,
+    TINY_REGION,
     ZERO,
     Form,
     Options,
@@ -18,6 +19,8 @@ from nogo.solver._values cimport (
     negate,
     offer,
     pack,
+    recall_memo,
+    remember_memo,
     unpack,
     value,
 )
@@ -63,18 +66,20 @@ cdef class Splitter:
     cdef int find_value(self, const Graph* graph, uint64_t region, Value* found) except -1 nogil:
         cdef const Grid* grid = &self.memory.grid
         cdef bint own = (graph.legal[0] & region) != 0, their = (graph.legal[1] & region) != 0
+        cdef bint is_tiny = count_bits(region) <= TINY_POINTS
+        cdef uint64_t key[2]
         cdef Sum part
-        cdef int64_t fact
+        cdef int64_t fact = 0
         if not several(region):
             found[0] = value(STAR if own and their else ZERO, (own - their) * ONE)
             return 0
-        keep_only(&part.graph, graph, region)
-        part.count = REGION
-        if fits_place(&part, grid):
-            hash_place(&part)
-            if recall(self.memory, &part, &fact):
+        if is_tiny:
+            key[0], key[1] = tiny_key(graph, grid, region), TINY_REGION
+            if recall_memo(self.memory.values, key, &fact):
                 found[0] = unpack(fact)
                 return 0
+        keep_only(&part.graph, graph, region)
+        part.count = REGION
         hash_shape(&part, grid)
         if recall(self.memory, &part, &fact):
             found[0] = unpack(fact)
@@ -83,9 +88,8 @@ cdef class Splitter:
             if found.form == NO_FORM:
                 return 0
             remember(self.memory, &part, pack(found[0]), count_bits(region))
-        if fits_place(&part, grid):
-            hash_place(&part)
-            remember(self.memory, &part, pack(found[0]), 2)
+        if is_tiny:
+            remember_memo(self.memory.values, key, pack(found[0]))
         return 0
 
     cdef int compute_value(self, const Graph* graph, Value* found) except -1 nogil:

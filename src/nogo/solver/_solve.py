@@ -134,7 +134,9 @@ class _Run:
         self._stop, self._progress, self._settings = stop, progress, settings
         megabytes, threads, seed = settings
         self._solver = Solver(megabytes, useful_threads(threads), seed)
-        self._plan = Plan(Board.copy(board), self._solver, all_moves)
+        if type(board) is not Board:  # a subclass's methods may do anything
+            board = Board.from_numpy(board.to_numpy(), board.turn, rules=board.rules)
+        self._plan = Plan(board.copy(), self._solver, all_moves)
         self._nodes_elsewhere = 0
         self._proof: Path | None = None
 
@@ -159,8 +161,10 @@ class _Run:
         self._report()
         return monotonic() >= self._deadline or (self._stop is not None and self._stop.is_set())
 
-    def _decide(self, board: Board, nodes: int | None = None) -> tuple[bool | None, Point | None]:
-        time = self._deadline - monotonic()
+    def _decide(
+        self, board: Board, nodes: int | None = None, seconds: float = math.inf
+    ) -> tuple[bool | None, Point | None]:
+        time = min(self._deadline - monotonic(), seconds)
         return self._solver.decide(board, time, self._stop, nodes, self._report)
 
     def search(self, executor: Executor | None, checkpoint: Path | None) -> None:
@@ -170,7 +174,7 @@ class _Run:
             return min(max(self._nodes() // 10, least), _MOST_NODES)
 
         if executor is None:
-            steps = self._jobs_here(budget)
+            steps = self._jobs_here(budget, math.inf if checkpoint is None else _SAVE_SECONDS)
         else:
             from nogo.solver._jobs import Settings, spread
 
@@ -183,9 +187,9 @@ class _Run:
                 if self._must_end():
                     break
 
-    def _jobs_here(self, budget: Callable[[], int]) -> Generator[int]:
+    def _jobs_here(self, budget: Callable[[], int], seconds: float) -> Generator[int]:
         while (node := next(self._plan.open_leaves(), None)) is not None:
-            wins, move = self._decide(node.board, budget())
+            wins, move = self._decide(node.board, budget(), seconds)
             if wins is not None or not self._must_end():
                 self._plan.report(node, wins, move)
             yield 0

@@ -4,9 +4,10 @@
 # comparisons. Forms are unique: equal games have equal values. A form's stops are centred on 0.
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from nogo.solver._table cimport Table
+from nogo._platform cimport mix
+from nogo.solver._table cimport Table, locate, read, write
 
 
 cdef enum:
@@ -18,6 +19,10 @@ cdef enum:
     NO_FORM = -1        # of a game that there is no room or precision for
     ZERO = 0            # so that a number has no options
     STAR = 1
+
+cdef enum:              # the second word of a key in the memo, which for a comparison is even
+    SUM = 1
+    TINY_REGION = 3
 
 
 ctypedef struct Value:
@@ -49,7 +54,7 @@ cdef class Values:
     cdef int capacity, form_count, option_count
     cdef int64_t lock
     cdef int64_t refusals   # of new forms, since the last `resize`
-    cdef Table memo         # sums and comparisons
+    cdef Table memo         # sums, comparisons, and the values of tiny regions
 
     cdef size_t size(self) noexcept nogil
     cdef int resize(self, size_t size) except -1
@@ -72,6 +77,15 @@ cdef inline int64_t pack(Value game) noexcept nogil:
 
 cdef inline Value unpack(int64_t fact) noexcept nogil:
     return value(<int32_t>(fact >> 32), <int32_t>fact)
+
+
+cdef inline bint recall_memo(Values values, const uint64_t* key, int64_t* fact) noexcept nogil:
+    cdef int64_t* entry = locate(values.memo, mix(mix(key[0]) + key[1]))
+    return entry != NULL and read(values.memo, entry, key, fact)
+
+
+cdef inline void remember_memo(Values values, const uint64_t* key, int64_t fact) noexcept nogil:
+    write(values.memo, mix(mix(key[0]) + key[1]), key, fact, key[1] & 1)
 
 
 cdef inline Value negate(Values values, Value game) noexcept nogil:

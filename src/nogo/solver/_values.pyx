@@ -1,12 +1,10 @@
 """Canonical forms: comparing them, making them and adding them."""
 
 cimport cython
-from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcmp, memcpy, memset
 
 from nogo._platform cimport atomic_add, lock, mix, unlock
-from nogo.solver._table cimport locate, read, write
 
 
 cdef enum:
@@ -78,15 +76,6 @@ cdef inline int _high(Values values, Value game) noexcept nogil:
     return values.forms[game.form].high + 2 * game.number
 
 
-cdef inline bint _recall(Values values, const uint64_t* key, int64_t* fact) noexcept nogil:
-    cdef int64_t* entry = locate(values.memo, mix(mix(key[0]) + key[1]))
-    return entry != NULL and read(values.memo, entry, key, fact)
-
-
-cdef inline void _remember(Values values, const uint64_t* key, int64_t fact) noexcept nogil:
-    write(values.memo, mix(mix(key[0]) + key[1]), key, fact, key[1] & 1)
-
-
 cdef bint _at_most(Values values, Value a, Value b) noexcept nogil:
     cdef uint64_t key[2]
     cdef int64_t holds = True
@@ -100,12 +89,12 @@ cdef bint _at_most(Values values, Value a, Value b) noexcept nogil:
     if _high(values, a) > _high(values, b) or _low(values, a) > _low(values, b):
         return False
     key[0], key[1] = <uint64_t>a.form << 32 | b.form, <uint64_t>(b.number - a.number) << 1
-    if not _recall(values, key, &holds):
+    if not recall_memo(values, key, &holds):
         for i in range(values.forms[a.form].count[0]):
             holds = holds and not _at_most(values, b, option(values, a, 0, i))
         for i in range(values.forms[b.form].count[1]):
             holds = holds and not _at_most(values, option(values, b, 1, i), a)
-        _remember(values, key, holds)
+        remember_memo(values, key, holds)
     return holds
 
 
@@ -302,13 +291,13 @@ cdef Value add(Values values, Value a, Value b) noexcept nogil:
         return value(a.form + b.form, number)
     if values.forms[a.form].negative == b.form:
         return value(ZERO, number)
-    key[0], key[1] = <uint64_t>min(a.form, b.form) << 32 | max(a.form, b.form), 1
-    if _recall(values, key, &fact):
+    key[0], key[1] = <uint64_t>min(a.form, b.form) << 32 | max(a.form, b.form), SUM
+    if recall_memo(values, key, &fact):
         total = unpack(fact)
     else:
         total = _add_forms(values, value(a.form, 0), value(b.form, 0))
         if total.form != NO_FORM:
-            _remember(values, key, pack(total))
+            remember_memo(values, key, pack(total))
     total.number += number
     return total
 
