@@ -18,12 +18,14 @@ from nogo import Board, Color, Rules
 
 def sbh_seconds(command: list[str], first_player_wins: bool) -> float:
     """From `solve` to its answer, so that setting up and freeing its table are not counted."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, text=True, **pipes) as process:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
+    ) as process:
 
         def ask(request: str) -> str:
             print(request, file=process.stdin, flush=True)
-            return next((line for line in process.stdout if "= " in line), "").strip()
+            return next((line for line in process.stdout or () if "= " in line), "").strip()
 
         ask("name")
         start = time.perf_counter()

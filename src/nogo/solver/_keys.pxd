@@ -5,7 +5,6 @@
 # or have the other colours come out the same, on any board.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-
 from libc.string cimport memset
 
 from nogo._platform cimport count_bits, mix

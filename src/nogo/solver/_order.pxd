@@ -1,7 +1,7 @@
 # How promising a move is, from the position after it. Only the speed of a proof depends on this.
 #
-# The weights are in hundredths of a move. They were fitted to the sizes of the proofs of endgames with 17 live
-# points, so they favour moves that simplify as well as moves that win.
+# The weights are in hundredths of a move. They were fitted to the sizes of the proofs of endgames
+# with 17 live points, so they favour moves that simplify as well as moves that win.
 
 from libc.math cimport sqrtf
 from libc.stdint cimport uint64_t
