@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from threading import Event
+from typing import TYPE_CHECKING
 
 from nogo._control import useful_threads
 from nogo.board import Board
 from nogo.primitives import Point
 from nogo.search import Candidate, SearchResult
+
+if TYPE_CHECKING:
+    from nogo.solver._solver import Solver
 
 _TIME_SHARE = 0.5
 _MOST_SECONDS = 5.0
@@ -47,19 +50,18 @@ class Endgame:
     """Keeps one solver from move to move."""
 
     def __init__(self, megabytes: float, threads: int) -> None:
+        self._arguments = megabytes * _MEMORY_SHARE, useful_threads(threads)
+        self._solver: Solver | None = None
+
+    def verdict(self, board: Board, time: float, stop: Event | None) -> Verdict | None:
         # Here, to keep `import nogo` quick.
         from nogo.solver._solver import Solver, count_live
 
-        self._count_live: Callable[[Board], int] = count_live
-        self._solver = Solver(megabytes * _MEMORY_SHARE, useful_threads(threads))
-
-    def verdict(self, board: Board, time: float, stop: Event | None) -> Verdict | None:
         seconds = min(time * _TIME_SHARE, _MOST_SECONDS)
         if seconds <= 0:
             return None
-        if self._count_live(board) > _POINTS_IN_A_SECOND + _POINTS_PER_TENFOLD * math.log10(
-            seconds
-        ):
+        if count_live(board) > _POINTS_IN_A_SECOND + _POINTS_PER_TENFOLD * math.log10(seconds):
             return None
+        self._solver = self._solver or Solver(*self._arguments)
         wins, move = self._solver.decide(board, seconds, stop)
         return None if wins is None else Verdict(board, move)

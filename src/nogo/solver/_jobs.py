@@ -6,26 +6,20 @@ import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import NamedTuple
+from time import monotonic
 
-from nogo._control import useful_threads
 from nogo._executors import take_finished, worker_count
 from nogo.board import Board
 from nogo.primitives import Point
-from nogo.solver._plan import Node, Plan
+from nogo.solver._plan import Node, Plan, Settings
 from nogo.solver._solver import Solver
 
 # A job cannot be called back from another process, so it must be short.
 _JOB_SECONDS = 5
 # A worker keeps its tables from one job to the next, unless none comes for this long.
 _IDLE_SECONDS = 10
-
-
-class Settings(NamedTuple):
-    megabytes: float
-    threads: int
-    seed: int
-
+# Counting the workers of a cluster is a request to its scheduler.
+_COUNT_SECONDS = 1
 
 Answer = tuple[bool | None, Point | None, int]
 
@@ -44,7 +38,7 @@ def _borrowed(settings: Settings) -> Iterator[Solver]:
         solver = next((each for each, (kind, _) in _idle.items() if kind == settings), None)
         if solver is not None:
             _idle.pop(solver)[1].cancel()
-    solver = solver or Solver(settings.megabytes, useful_threads(settings.threads), settings.seed)
+    solver = solver or settings.solver()
     yield solver
     timer = threading.Timer(_IDLE_SECONDS, _drop, [solver])
     timer.daemon = True
@@ -69,12 +63,15 @@ def spread(
     """Yields the nodes just searched, often, until the plan is done or this is closed."""
     ended = threading.Event() if isinstance(executor, ThreadPoolExecutor) else None
     pending: dict[Future[Answer], Node] = {}
+    next_count = monotonic()
     try:
         while wanted := [*plan.open_leaves()]:
+            if monotonic() >= next_count:
+                workers, next_count = worker_count(executor), monotonic() + _COUNT_SECONDS
             for future, node in [*pending.items()]:
                 if node not in wanted and future.cancel():
                     del pending[future]
-            room = worker_count(executor) + 1 - len(pending)
+            room = workers + 1 - len(pending)
             for node in [node for node in wanted if node not in pending.values()][: max(room, 0)]:
                 job = plan.root.board, node.board, settings, budget(), ended
                 pending[executor.submit(_work, *job)] = node

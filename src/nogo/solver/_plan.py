@@ -6,12 +6,23 @@ Progress, checkpoints and executors all work on this tree, and the native search
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from nogo._control import useful_threads
 from nogo.board import Board
-from nogo.primitives import Point
+from nogo.primitives import Color, Point
 from nogo.solver._solver import Solver
 
 Line = tuple[Point, ...]
+
+
+class Settings(NamedTuple):
+    megabytes: float
+    threads: int
+    seed: int
+
+    def solver(self) -> Solver:
+        return Solver(self.megabytes, useful_threads(self.threads), self.seed)
 
 
 class Node:
@@ -23,6 +34,11 @@ class Node:
         self.wins: bool | None = None
         self.move: Point | None = None
         self.children: dict[Point, Node] | None = None
+
+    @property
+    def winner(self) -> Color | None:
+        turn = self.board.turn
+        return None if self.wins is None else turn if self.wins else turn.other
 
     def distinct(self) -> list[Node]:
         return [*dict.fromkeys((self.children or {}).values())]

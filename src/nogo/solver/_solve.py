@@ -12,12 +12,10 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from nogo import _arguments as check
-from nogo._control import useful_threads
 from nogo._files import PathLike, as_path, require_writable
 from nogo.board import Board
 from nogo.primitives import Color, Point
-from nogo.solver._plan import Plan
-from nogo.solver._solver import Solver
+from nogo.solver._plan import Plan, Settings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -96,7 +94,7 @@ def solve(
     check.optional_event(stop)
     check.optional_callback("progress", progress)
     executor = check.optional_executor(executor)
-    settings = (
+    settings = Settings(
         check.memory_limit(max_memory_mb),
         check.thread_count(threads),
         0 if seed is None else check.generator(seed).getrandbits(64),
@@ -121,7 +119,7 @@ class _Run:
     def __init__(
         self,
         board: Board,
-        settings: tuple[float, int, int],
+        settings: Settings,
         all_moves: bool,
         time: float | None,
         stop: Event | None,
@@ -132,8 +130,7 @@ class _Run:
         self._deadline = self._started + (math.inf if time is None else time)
         self._next_report = self._started + _REPORT_SECONDS
         self._stop, self._progress, self._settings = stop, progress, settings
-        megabytes, threads, seed = settings
-        self._solver = Solver(megabytes, useful_threads(threads), seed)
+        self._solver = settings.solver()
         if type(board) is not Board:  # a subclass's methods may do anything
             board = Board.from_numpy(board.to_numpy(), board.turn, rules=board.rules)
         self._plan = Plan(board.copy(), self._solver, all_moves)
@@ -142,11 +139,9 @@ class _Run:
 
     def solution(self) -> Solution:
         root = self._plan.root
-        turn = root.board.turn
-        winner = None if root.wins is None else turn if root.wins else turn.other
         figures = self._nodes(), monotonic() - self._started, self._proof
         return Solution(
-            winner, root.move, self._plan.winning_moves(), *figures, *self._plan.trying()
+            root.winner, root.move, self._plan.winning_moves(), *figures, *self._plan.trying()
         )
 
     def _nodes(self) -> int:
@@ -176,9 +171,9 @@ class _Run:
         if executor is None:
             steps = self._jobs_here(budget, math.inf if checkpoint is None else _SAVE_SECONDS)
         else:
-            from nogo.solver._jobs import Settings, spread
+            from nogo.solver._jobs import spread
 
-            steps = spread(self._plan, executor, Settings(*self._settings), budget)
+            steps = spread(self._plan, executor, self._settings, budget)
         if checkpoint is not None:
             steps = self._saving(steps, checkpoint)
         with closing(steps):
@@ -218,7 +213,6 @@ class _Run:
         def winning_move(board: Board) -> Point | None:
             return None if self._must_end() else self._decide(board)[1]
 
-        if root.wins is not None:
-            winner = root.board.turn if root.wins else root.board.turn.other
-            if write_proof(path, root.board, winner, winning_move, self._settings[0]):
-                self._proof = path
+        megabytes = self._settings.megabytes
+        if root.winner and write_proof(path, root.board, root.winner, winning_move, megabytes):
+            self._proof = path
