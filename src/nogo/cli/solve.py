@@ -129,6 +129,9 @@ def _text(board: Board, solution: nogo.Solution, all_moves: bool) -> str:
         verdict += f", by {' or '.join(map(vertex, solution.winning_moves or [solution.move]))}"
         if all_moves and solution.winning_moves is None:
             verdict += " and perhaps by other moves"
+    if solution.trying is not None:
+        trying = f"{solution.refuted:.0%} of the answers to {vertex(solution.trying)} are refuted"
+        verdict += f"; {trying}"
     return f"{board}\n\n{verdict}. {solution.nodes:,} nodes in {solution.seconds:.2f} s."
 
 
