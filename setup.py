@@ -15,11 +15,12 @@ CHECKED = os.environ.get("NOGO_CHECKED") == "1"
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"]
 # The solver's loops run two or three times, too few to repay a vector loop's set-up.
 SCALAR = ["-fno-tree-vectorize"]
+KERNELS = {"nogo._playouts": "lanes_*.c", "nogo.model._network": "network_*.c"}
 
 
 def extension(path: Path) -> Extension:
     name = ".".join(path.relative_to(SOURCE).with_suffix("").parts)
-    kernels = sorted(NATIVE.glob("lanes_*.c")) if name == "nogo._playouts" else []
+    kernels = sorted(NATIVE.glob(KERNELS[name])) if name in KERNELS else []
     return Extension(
         name,
         [source.as_posix() for source in (path, *kernels)],

@@ -32,7 +32,7 @@ def random_match(games: int) -> float:
 
 
 def search_match(workers: int, games: int) -> float:
-    players = MCTSPlayer(simulations=1000), MCTSPlayer(simulations=1000)
+    players = [MCTSPlayer(simulations=1000, evaluate="playouts") for _ in range(2)]
     return timed(lambda: match(*players, games=games, seed=1, workers=workers))
 
 

@@ -21,7 +21,7 @@ def guided(board):
     }
 
 
-@pytest.mark.parametrize("evaluate", ["playouts", squeezed, guided])
+@pytest.mark.parametrize("evaluate", ["playouts", "learned", squeezed, guided])
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("simulations", [1, 17, 3001])
 def test_every_simulation_is_counted_once(evaluate, threads, simulations):
@@ -33,7 +33,7 @@ def test_every_simulation_is_counted_once(evaluate, threads, simulations):
     assert result.candidates[0].visits == max(c.visits for c in result.candidates)
 
 
-@pytest.mark.parametrize("evaluate", ["playouts", squeezed, guided])
+@pytest.mark.parametrize("evaluate", ["playouts", "learned", squeezed, guided])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_proofs_are_right_through_whole_games_on_one_tree(evaluate, threads):
     player = MCTSPlayer(simulations=300_000, threads=threads, evaluate=evaluate, seed=1)
@@ -47,8 +47,9 @@ def test_proofs_are_right_through_whole_games_on_one_tree(evaluate, threads):
             assert not (wins and mover_wins(board, known))
 
 
-def test_the_tree_is_kept_whatever_the_history():
-    player, board = MCTSPlayer(simulations=50_000, seed=1), Board(6)
+@pytest.mark.parametrize("evaluate", ["playouts", "learned"])
+def test_the_tree_is_kept_whatever_the_history(evaluate):
+    player, board = MCTSPlayer(simulations=50_000, evaluate=evaluate, seed=1), Board(6)
     first = player.search(board)
     assert total_visits(player.search(board, simulations=10)) == 50_010
     for move in first.pv[:2]:
@@ -75,7 +76,7 @@ def test_the_tree_is_dropped_where_it_does_not_apply():
     assert total_visits(player.search(others[-1])) == 2000
 
 
-@pytest.mark.parametrize("evaluate", ["playouts", squeezed, guided])
+@pytest.mark.parametrize("evaluate", ["playouts", "learned", squeezed, guided])
 def test_a_full_tree_goes_on_searching(evaluate):
     player = MCTSPlayer(simulations=5000, max_memory_mb=0.001, evaluate=evaluate, threads=2)
     result = player.search(Board())
@@ -84,11 +85,35 @@ def test_a_full_tree_goes_on_searching(evaluate):
 
 
 def test_memory_is_used_again_after_each_move():
-    player, board = MCTSPlayer(simulations=20_000, max_memory_mb=0.2, seed=1), Board(7)
+    player = MCTSPlayer(simulations=20_000, evaluate="playouts", max_memory_mb=0.2, seed=1)
+    board = Board(7)
     while not board.is_over():
         result = player.search(board)
         assert result.depth >= 2 or result.winner
         board.push(result.move)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_full_learned_tree_makes_room_for_the_lines_that_matter(threads):
+    player = MCTSPlayer(evaluate="learned", max_memory_mb=0.1, threads=threads, seed=1)
+    board, reports = random_board(Rules(7), 1, left=25), []
+    result = player.search(board, simulations=30_000, progress=reports.append)
+    assert result.nodes == total_visits(result) == 30_000
+    assert len(reports) > 1 or result.seconds < 0.2
+    # Without pruning, the tree would be full after a hundred simulations, and that line shorter.
+    assert result.depth >= 5
+    for move in result.pv:
+        board.push(move)
+
+
+def test_proofs_are_right_in_a_tree_that_is_pruned():
+    player, proofs = MCTSPlayer(simulations=5000, evaluate="learned", max_memory_mb=0.03, seed=1), 0
+    for seed in range(20):
+        board = random_board(Rules(5, 4), seed, left=7)
+        result = player.search(board)
+        assert result.winner in (None, board.turn if mover_wins(board) else board.turn.other)
+        proofs += result.winner is not None and result.nodes > 200
+    assert proofs
 
 
 def test_priors_steer_the_search():
@@ -136,20 +161,22 @@ def test_an_exception_on_a_helper_thread_reaches_the_caller():
 
 @pytest.mark.parametrize(("size", "games"), [(7, 10), (15, 2)])
 def test_beats_the_greedy_player(size, games):
-    player, greedy = MCTSPlayer(simulations=3000), GreedyPlayer()
+    player, greedy = MCTSPlayer(simulations=3000, evaluate="playouts"), GreedyPlayer()
     winners = [play_game(greedy, player, Board(size), seed=seed).winner for seed in range(games)]
     assert winners.count(Color.WHITE) >= 0.9 * games
 
 
 def test_rave_helps():
-    with_rave, without = MCTSPlayer(simulations=1000), MCTSPlayer(simulations=1000, rave=False)
+    with_rave, without = (
+        MCTSPlayer(simulations=1000, evaluate="playouts", rave=rave) for rave in (True, False)
+    )
     winners = [play_game(without, with_rave, Board(7), seed=seed).winner for seed in range(30)]
     assert winners.count(Color.WHITE) >= 20
 
 
 def test_signature(simd):
     """A change that is not meant to alter the search must not alter this."""
-    player, board = MCTSPlayer(simulations=20_000, seed=1), Board()
+    player, board = MCTSPlayer(simulations=20_000, evaluate="playouts", seed=1), Board()
     board = after(board, player.choose_move(board))
     best = player.search(board).candidates[0]
     assert (board.moves[0], best.move, best.visits) == ((0, 8), (0, 0), 4941)

@@ -38,9 +38,11 @@ games(1000)
 @pytest.mark.parametrize(
     "search",
     [
-        "MCTSPlayer(simulations=400_000, threads=2, max_memory_mb=8).search(Board())",
-        "Minimax(depth=7, max_memory_mb=8).search(Board())",
+        "MCTSPlayer(simulations=400_000, evaluate='playouts', threads=2, max_memory_mb=8)",
+        "MCTSPlayer(simulations=20_000, evaluate='learned', threads=2, max_memory_mb=8)",
+        "Minimax(depth=7, evaluate='mobility', max_memory_mb=8)",
     ],
 )
 def test_the_cap_is_reached_and_kept(search):
-    assert 4 < megabytes_added("", search) < 10
+    warm_up = "MCTSPlayer(simulations=1).search(Board())"  # loads the weights
+    assert 4 < megabytes_added(warm_up, f"{search}.search(Board())") < 10

@@ -39,8 +39,8 @@ def test_the_value_is_plain_negamax(board, depth, own_value, own_order, memory):
 @pytest.mark.parametrize("evaluate", [mobility, noise])
 def test_deeper_values_are_plain_negamax_too(seed, evaluate):
     board, depth = random_board(Rules(5), seed, left=7), 4 + seed % 3
-    result = Minimax(depth=depth, evaluate="auto" if evaluate is mobility else noise).search(board)
-    assert result.value == negamax(board, depth, evaluate)
+    player = Minimax(depth=depth, evaluate="mobility" if evaluate is mobility else noise)
+    assert player.search(board).value == negamax(board, depth, evaluate)
 
 
 def test_the_main_line_leads_to_the_value():
@@ -77,7 +77,7 @@ def test_a_beam_never_proves_a_wrong_winner(beam):
 
 
 def test_the_deepest_search():
-    result = Minimax(depth=10**9, beam=1).search(Board(19))
+    result = Minimax(depth=10**9, evaluate="mobility", beam=1).search(Board(19))
     assert len(result.pv) > 250
 
 
@@ -109,5 +109,5 @@ def test_bad_answers_from_callbacks(name, value):
 
 def test_signature():
     """A change that is not meant to alter the search must not alter this."""
-    result = Minimax(depth=5).search(random_board(Rules(9), 1, left=50))
+    result = Minimax(depth=5, evaluate="mobility").search(random_board(Rules(9), 1, left=50))
     assert (result.nodes, result.move, result.value) == (101959, (6, 0), 2.0)

@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 from helpers import ROOT
@@ -41,7 +40,6 @@ def test_the_custom_evaluation_example():
     assert [int(count) >= 4 for count in wins] == [True] * 3
 
 
-@pytest.mark.skipif(find_spec("torch") is None, reason="needs PyTorch")
 def test_the_alphazero_example_resumes(tmp_path):
     command = [ROOT / "examples" / "alphazero.py", "--size", "3", "--games", "8", "--minutes"]
     first = python(*command, "0.0001", cwd=tmp_path).splitlines()[1].split()

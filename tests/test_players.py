@@ -5,7 +5,6 @@ import math
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from helpers import after, random_board
@@ -97,7 +96,7 @@ def test_random_plays_every_move():
             for name, values in {
                 "time": [-1, math.nan, "1", True, 10**400],
                 "max_memory_mb": [0, -1, math.nan, math.inf, 10**12, None],
-                "evaluate": ["best", 3, None, Path("weights.bin")],
+                "evaluate": ["best", 3, None],
             }.items()
             for value in values
         ),

@@ -12,10 +12,11 @@ pytestmark = pytest.mark.skipif(not SOLVED.exists(), reason="no outside data")
 @pytest.mark.parametrize(
     ("player", "limit", "glance"),
     [
-        (Minimax(depth=14), 14, {"depth": 6}),
-        (MCTSPlayer(simulations=1_000_000, seed=1), 10, {"simulations": 5000}),
+        (Minimax(depth=14, evaluate="mobility"), 14, {"depth": 6}),
+        (MCTSPlayer(simulations=10**6, evaluate="playouts", seed=1), 10, {"simulations": 5000}),
+        (MCTSPlayer(simulations=10**6, evaluate="learned", seed=1), 10, {"simulations": 300}),
     ],
-    ids=["minimax", "mcts"],
+    ids=["minimax", "playouts", "learned"],
 )
 def test_small_positions_are_proven_and_none_wrongly(player, limit, glance):
     for record in read_jsonl(SOLVED):

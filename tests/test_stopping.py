@@ -3,6 +3,7 @@
 import math
 import signal
 import threading
+import time
 
 import pytest
 
@@ -12,8 +13,11 @@ from nogo import Board, MCTSPlayer, Minimax, perft, playouts
 PLAYERS = {
     "mcts": lambda: MCTSPlayer(time=math.inf),
     "mcts on threads": lambda: MCTSPlayer(time=math.inf, threads=2),
+    "mcts with playouts": lambda: MCTSPlayer(time=math.inf, threads=2, evaluate="playouts"),
+    "mcts that prunes": lambda: MCTSPlayer(time=math.inf, threads=2, max_memory_mb=0.1),
     "mcts with evaluate": lambda: MCTSPlayer(time=math.inf, threads=2, evaluate=lambda board: 0),
     "minimax": lambda: Minimax(depth=60),
+    "minimax with mobility": lambda: Minimax(depth=60, evaluate="mobility"),
     "minimax with callbacks": lambda: Minimax(depth=60, evaluate=nogo.mobility, order=lambda *_: 0),
 }
 
@@ -33,7 +37,7 @@ def stop():
 
 
 def interrupted(call):
-    before = threading.active_count()
+    before = {*threading.enumerate()}
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     # A shell starts background jobs with SIGINT ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -41,8 +45,11 @@ def interrupted(call):
         timer.start()
         call()
     except KeyboardInterrupt:
-        timer.join()
-        return threading.active_count() == before
+        # A helper that was just being started or joined ends a moment later.
+        deadline = time.monotonic() + 10
+        while {*threading.enumerate()} - before and time.monotonic() < deadline:
+            time.sleep(0.001)
+        return {*threading.enumerate()} <= before
     finally:
         signal.signal(signal.SIGINT, previous)
     return False

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from nogo import review as review
     from nogo import rl as rl
     from nogo import solver as solver
+    from nogo import training as training
     from nogo.solver import Solution, solve
     from nogo.specs import load_player
 else:
@@ -49,7 +50,7 @@ else:
             return import_module("nogo.specs").load_player
         if name in ("Solution", "solve"):
             return getattr(import_module("nogo.solver"), name)
-        if name in ("arena", "botzone", "gtp", "records", "review", "rl", "solver"):
+        if name in ("arena", "botzone", "gtp", "records", "review", "rl", "solver", "training"):
             return import_module(f"nogo.{name}")
         raise AttributeError(f"module 'nogo' has no attribute {name!r}")
 

@@ -1,4 +1,4 @@
-"""Reading within a limit, writing all or nothing, and telling UTF-16 from other text."""
+"""Reading within a limit, writing all or nothing, locking, and telling UTF-16 from other text."""
 
 from __future__ import annotations
 
@@ -6,13 +6,19 @@ import codecs
 import errno
 import os
 import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias
 
 from nogo._arguments import show
-from nogo.errors import FormatError
+from nogo.errors import BusyError, FormatError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+# A process does not conflict with its own file locks.
+_in_use: set[Path] = set()
 
 
 def as_path(path: PathLike, name: str = "path") -> Path:
@@ -77,6 +83,38 @@ def write_atomically(path: Path, data: bytes) -> None:
         if error.errno is None:
             raise
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+@contextmanager
+def exclusive(path: Path) -> Iterator[IO[bytes]]:
+    """A file to append to, which keeps other runs out of its folder.
+
+    These locks end with the process, however it ends, and no fork inherits them.
+    """
+    path = path.resolve()
+    busy = BusyError(f"{path.parent} is in use by another run")
+    if path in _in_use:
+        raise busy
+    with path.open("a+b") as file:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                file.seek(2**31 - 2)  # past the data, which others may read
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            # Some network file systems have no locks at all.
+            if error.errno in (errno.EACCES, errno.EAGAIN):
+                raise busy from None
+        _in_use.add(path)
+        try:
+            yield file
+        finally:
+            _in_use.discard(path)
 
 
 def wide_encoding(data: bytes) -> str | None:

@@ -13,6 +13,7 @@ cdef extern from "platform.h" nogil:
     int64_t atomic_add "nogo_add"(int64_t* cell, int64_t n)  # returns the old value
     int64_t acquire "nogo_acquire"(int64_t* cell, int64_t n)  # sets it; returns the old value
     void publish "nogo_release"(int64_t* cell, int64_t n)
+    int64_t receive "nogo_receive"(int64_t* cell)  # with all that was written before `publish`
     void lock "nogo_lock"(int64_t* cell)
     void unlock "nogo_unlock"(int64_t* cell)
 

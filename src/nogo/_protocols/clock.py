@@ -19,6 +19,8 @@ from nogo.search import PlayerLike, move_function, search_function
 _LAG = 0.015
 # Kept back against the machine's stalls.
 _RESERVE = 0.1
+# About half of the legal moves go to the opponent, and the last few take no thought.
+PACE = 2.5
 
 
 class Clock:
@@ -38,11 +40,10 @@ class Clock:
 
     def budget(self, legal_moves: int) -> float:
         """Seconds for this move. A side never makes more moves than it has legal now."""
-        # About half of them go to the opponent, and the last few take no thought.
-        share = min(2.5 / legal_moves, 0.4)
+        part = share(legal_moves)
         if not self._stones_left:
-            return max(self._main - _RESERVE - _LAG * legal_moves, 0) * share
-        return self._main * share + usable(self._period_left) / self._stones_left * (
+            return max(self._main - _RESERVE - _LAG * legal_moves, 0) * part
+        return self._main * part + usable(self._period_left) / self._stones_left * (
             1 if self._stones_left == 1 else 0.85
         )
 
@@ -54,6 +55,11 @@ class Clock:
             self._stones_left -= 1
             if not self._stones_left:
                 self._period_left, self._stones_left = self._period, self._stones
+
+
+def share(legal_moves: int, pace: float = PACE) -> float:
+    """The part of the main time that is left which one move gets."""
+    return min(pace / legal_moves, 0.4)
 
 
 def usable(limit: float) -> float:

@@ -5,24 +5,20 @@ A game counts once its line is whole. Its SGF file is written first.
 
 from __future__ import annotations
 
-import errno
 import json
 import os
-import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from nogo import records
 from nogo._arguments import show
-from nogo._files import write_atomically
+from nogo._files import exclusive, write_atomically
 from nogo.arena._referee import Outcome, Timing
-from nogo.errors import BusyError, FormatError
+from nogo.errors import FormatError
 
 _VERSION = 1
-
-# A process does not conflict with its own file locks.
-_in_use: set[Path] = set()
 
 
 class Folder:
@@ -37,37 +33,11 @@ class Folder:
                 is_empty_log = entry == self._results_file and not entry.stat().st_size
                 if not entry.name.startswith(".") and not is_empty_log:
                     raise ValueError(f"{path} holds other files: give a new or empty folder")
-        if self._path in _in_use:
-            raise self._busy()
-        self._log = self._results_file.open("a+b")
-        try:
-            self._lock(self._log)
+        with ExitStack() as stack:
+            self._log = stack.enter_context(exclusive(self._results_file))
             self.seed = self._agree(json.loads(json.dumps(settings)), fresh_seed)
             (path / "games").mkdir(exist_ok=True)
-        except BaseException:
-            self._log.close()
-            raise
-        _in_use.add(self._path)
-
-    def _busy(self) -> BusyError:
-        return BusyError(f"{self._path} is in use by another run")
-
-    def _lock(self, file: IO[bytes]) -> None:
-        """These locks end with the process, however it ends, and no fork inherits them."""
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                file.seek(2**31 - 2)  # past the data, which others may read
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            # Some network file systems have no locks at all.
-            if error.errno in (errno.EACCES, errno.EAGAIN):
-                raise self._busy() from None
+            self.close = stack.pop_all().close
 
     def _agree(self, settings: dict[str, Any], fresh_seed: int) -> int:
         if not self._settings_file.exists():
@@ -131,10 +101,6 @@ class Folder:
 
     def _game_file(self, number: int) -> Path:
         return self._path / "games" / f"{number + 1:06}.sgf"
-
-    def close(self) -> None:
-        _in_use.discard(self._path)
-        self._log.close()
 
 
 def _read_line(line: bytes, games: int) -> tuple[int, Timing, Timing]:

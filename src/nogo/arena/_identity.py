@@ -55,6 +55,7 @@ def _describe(value: Any, depth: int) -> object:
         parts = [_own_repr(value) or player_name(value), _source_text(type(value))]
         if isinstance(value, SearchingPlayer):
             parts += filter(callable, value._settings.values())
+            parts += filter(None, [value._weights])
     return [_describe(part, depth + 1) for part in parts]
 
 

@@ -22,6 +22,7 @@ from nogo.cli import (
     match,
     solve,
     tournament,
+    train,
     verify,
 )
 
@@ -34,6 +35,7 @@ _COMMANDS = {
     "verify": verify,
     "match": match,
     "tournament": tournament,
+    "train": train,
     "convert": convert,
     "check": check,
     "corpus": corpus,

@@ -46,6 +46,7 @@ static inline void nogo_prefetch(const void *line) { PreFetchCacheLine(PF_TEMPOR
 static inline int64_t nogo_load(int64_t *cell) { return *(volatile int64_t *)cell; }
 static inline int64_t nogo_add(int64_t *cell, int64_t n) { return _InterlockedExchangeAdd64(cell, n); }
 static inline int64_t nogo_acquire(int64_t *cell, int64_t n) { return _InterlockedExchange64(cell, n); }
+static inline int64_t nogo_receive(int64_t *cell) { return _InterlockedCompareExchange64(cell, 0, 0); }
 static inline void nogo_release(int64_t *cell, int64_t n) { _InterlockedExchange64(cell, n); }
 #else
 static inline int nogo_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
@@ -75,6 +76,7 @@ static inline int64_t nogo_add(int64_t *cell, int64_t n) {
 static inline int64_t nogo_acquire(int64_t *cell, int64_t n) {
     return __atomic_exchange_n(cell, n, __ATOMIC_ACQUIRE);
 }
+static inline int64_t nogo_receive(int64_t *cell) { return __atomic_load_n(cell, __ATOMIC_ACQUIRE); }
 static inline void nogo_release(int64_t *cell, int64_t n) { __atomic_store_n(cell, n, __ATOMIC_RELEASE); }
 #endif
 

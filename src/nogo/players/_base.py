@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from nogo import _arguments as check
 from nogo.board import Board
 from nogo.errors import BusyError, GameOverError
+from nogo.players._constants import Constants
 from nogo.players._endgame import Endgame, Verdict
 from nogo.primitives import BoardLike
 from nogo.search import SearchResult
@@ -38,25 +38,18 @@ def starting_position(board: Board) -> Board:
     return board
 
 
-def check_evaluation(evaluate: Any, built_in: str) -> None:
-    if callable(evaluate) or (isinstance(evaluate, str) and evaluate in ("auto", built_in)):
-        return
-    choices = f"'auto', {built_in!r} or a function"
-    if isinstance(evaluate, os.PathLike):
-        raise ValueError(f"this release reads no weights files: evaluate must be {choices}")
-    error = ValueError if isinstance(evaluate, str) else TypeError
-    raise error(f"evaluate must be {choices}, not {check.show(evaluate)}")
-
-
 class SearchingPlayer:
     """A player whose native state serves one call at a time and stays out of pickles.
 
     `_settings` holds the constructor's arguments, checked. Each is an attribute too, and setting
-    one starts the player afresh. `_native` and `_endgame` are made on first use.
+    one starts the player afresh. `_native` and `_endgame` are made on first use. `_weights` holds
+    the contents of the file that `evaluate` names, so that a pickle needs no file.
     """
 
     time: float | None
     max_memory_mb: float
+    _weights: bytes | None = None
+    _constants = Constants()
 
     def __init__(self, **settings: Any) -> None:
         self._settings = settings
@@ -109,7 +102,9 @@ class SearchingPlayer:
         if time is None or work is not None or not settings.get("solver"):
             return None
         if self._endgame is None:
-            self._endgame = Endgame(settings["max_memory_mb"], settings.get("threads", 1))
+            self._endgame = Endgame(
+                settings["max_memory_mb"], settings.get("threads", 1), self._constants
+            )
         return self._endgame.verdict(board, time, stop)
 
     def close(self) -> None:
@@ -132,5 +127,7 @@ class SearchingPlayer:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Through the constructor, so that a damaged pickle meets its checks.
-        self._built_in().__init__(self, **state["_settings"])  # type: ignore[misc]
-        vars(self).update(state, _settings=self._settings)
+        settings = dict(state["_settings"])
+        unread = {"evaluate": settings.pop("evaluate")} if state.get("_weights") else {}
+        self._built_in().__init__(self, **settings)  # type: ignore[misc]
+        vars(self).update(state, _settings=self._settings | unread)

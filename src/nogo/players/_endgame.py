@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 
 from nogo._control import useful_threads
 from nogo.board import Board
+from nogo.players._constants import Constants
 from nogo.primitives import Point
 from nogo.search import Candidate, SearchResult
 
 if TYPE_CHECKING:
     from nogo.solver._solver import Solver
 
-_TIME_SHARE = 0.5
 _MOST_SECONDS = 5.0
 _MEMORY_SHARE = 0.25
-# In a second, the solver finishes about half of the positions with this many live points.
-_POINTS_IN_A_SECOND = 27
+# Ten times the time takes the solver this many live points further.
 _POINTS_PER_TENFOLD = 4
 
 
@@ -49,7 +48,8 @@ class Verdict:
 class Endgame:
     """Keeps one solver from move to move."""
 
-    def __init__(self, megabytes: float, threads: int) -> None:
+    def __init__(self, megabytes: float, threads: int, constants: Constants) -> None:
+        self._constants = constants
         self._arguments = megabytes * _MEMORY_SHARE, useful_threads(threads)
         self._solver: Solver | None = None
 
@@ -57,10 +57,11 @@ class Endgame:
         # Here, to keep `import nogo` quick.
         from nogo.solver._solver import Solver, count_live
 
-        seconds = min(time * _TIME_SHARE, _MOST_SECONDS)
+        seconds = min(time * self._constants.solver_share, _MOST_SECONDS)
         if seconds <= 0:
             return None
-        if count_live(board) > _POINTS_IN_A_SECOND + _POINTS_PER_TENFOLD * math.log10(seconds):
+        reach = self._constants.solver_points + _POINTS_PER_TENFOLD * math.log10(seconds)
+        if count_live(board) > reach:
             return None
         self._solver = self._solver or Solver(*self._arguments)
         wins, move = self._solver.decide(board, seconds, stop)

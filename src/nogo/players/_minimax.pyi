@@ -3,6 +3,7 @@ from typing import Self, final
 
 from nogo._control import Control
 from nogo.board import Board
+from nogo.model._network import Network
 from nogo.players._table import Table
 from nogo.primitives import Point
 from nogo.search import SearchResult
@@ -16,8 +17,9 @@ class AlphaBeta:
         table: Table,
         positions: float,
         evaluate: Callable[[Board], object] | None,
+        network: Network | None,
         order: Callable[[Board, Point], object] | None,
         beam: int | None,
     ) -> Self: ...
-    def deepen(self) -> bool: ...
+    def deepen(self, is_selective: bool) -> bool: ...
     def result(self) -> SearchResult: ...

@@ -1,12 +1,13 @@
 """Alpha-beta search, one depth at a time.
 
 A position holds a fixed number of stones, so within one depth it is always met with the same depth
-left. That is why the table cannot change a value from plain negamax's.
+left. That is why the table cannot change a value from plain negamax's. A selective depth gives that
+up: it looks less far after the moves that the network's policy ranks low.
 """
 
 cimport cython
 from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, isfinite, isinf
+from libc.math cimport INFINITY, isfinite, isinf, nextafter
 from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.stdlib cimport free, malloc
 
@@ -14,6 +15,7 @@ from nogo cimport _core as core
 from nogo._board cimport BoardCore, color_of, private_copy
 from nogo._control cimport Control
 from nogo._core cimport MAX_CELLS, Position
+from nogo.model._network cimport Evaluator, move_logit
 from nogo.players._table cimport EXACT, LOWER, UPPER, Entry, Table
 
 from nogo._arguments import finite, real, weight
@@ -21,6 +23,7 @@ from nogo.search import Candidate, SearchResult
 
 cdef enum:
     NODES_PER_POLL = 512
+    NETWORK_NODES_PER_POLL = 8
 
 
 ctypedef struct Move:
@@ -37,6 +40,9 @@ cdef class AlphaBeta:
     cdef Control control
     cdef Table table
     cdef object evaluate, order
+    cdef Evaluator evaluator             # of the network, if there is one
+    cdef bint by_mobility
+    cdef bint is_selective
     cdef int beam                        # MAX_CELLS for no cut
     cdef bint ranks_first                # the order decides a cut or is the user's: no shortcuts
     cdef bint stopped
@@ -51,12 +57,14 @@ cdef class AlphaBeta:
 
     def __cinit__(
         self, board, Control control not None, Table table not None, double positions,
-        evaluate, order, beam,
+        evaluate, network, order, beam,
     ):
         self.board = private_copy(board)
         self.position = &self.board.position
         self.color = core.turn(self.position)
         self.control, self.table, self.evaluate, self.order = control, table, evaluate, order
+        self.evaluator = None if network is None else Evaluator(network, self.board)
+        self.by_mobility = evaluate is None and network is None
         self.beam = MAX_CELLS if beam is None else min(beam, MAX_CELLS)
         self.ranks_first = beam is not None or order is not None
         cdef size_t cells = self.position.shape.cells
@@ -67,7 +75,7 @@ cdef class AlphaBeta:
 
         cdef Move* moves = self.row()
         cdef int i, count = self.rank(moves, -1, True)
-        cdef double guess = 0 if evaluate is not None else core.mobility(self.position)
+        cdef double guess = core.mobility(self.position) if self.by_mobility else 0
         self.candidates = []
         for i in range(min(count, self.beam)):
             point = self.board.geometry.points[_take_best(moves + i, count - i)]
@@ -77,17 +85,17 @@ cdef class AlphaBeta:
     def __dealloc__(self):
         free(self.stack)
 
-    def deepen(self):
+    def deepen(self, bint is_selective):
         """Search one move deeper. False if that was stopped, and so changed nothing."""
         cdef double value, best = -INFINITY
         cdef int64_t before
-        cdef int point, depth = self.depth + 1
+        cdef int place, point, depth = self.depth + 1
         cdef int count = core.count_legal(self.position, self.color)
-        found = []
-        for candidate in self.candidates:
+        self.is_selective, found = is_selective, []
+        for place, candidate in enumerate(self.candidates):
             point, before = self.board.index_of(candidate.move), self.nodes
             with nogil:
-                value = self.try_move(point, depth, best, INFINITY)
+                value = self.try_in_place(point, place, depth, best, INFINITY)
             if self.stopped:
                 break
             if value == -INFINITY and count > self.beam:
@@ -145,13 +153,30 @@ cdef class AlphaBeta:
         cdef const core.Step* step
         cdef double value
         self.nodes += 1
-        if depth == 1 and self.evaluate is None:
+        if depth == 1 and self.by_mobility:
             step = core.preview(self.position, point, color)
             return step.count[color] - step.count[color ^ 1] if step.count[color ^ 1] else INFINITY
         core.play(self.position, point, color)
         value = 0 - self.negamax(depth - 1, -beta, -alpha)
         core.undo(self.position)
         return value
+
+    cdef inline double try_in_place(
+        self, int point, int place, int depth, double alpha, double beta
+    ) except? -0.5 nogil:
+        # A late move gets its full depth only if it looks like the best with less.
+        cdef int reduced = max(depth - self.reduction(place), 1)
+        cdef double value
+        if reduced < depth:
+            value = self.try_move(point, reduced, alpha, nextafter(alpha, INFINITY))
+            if value <= alpha or self.stopped:
+                return value
+        return self.try_move(point, depth, alpha, beta)
+
+    cdef inline int reduction(self, int place) noexcept nogil:
+        if not self.is_selective:
+            return 0
+        return (place >= 2) + (place >= 4) + (place >= 8) + (place >= 16)
 
     cdef double negamax(self, int depth, double alpha, double beta) except? -0.5 nogil:
         cdef Position* position = self.position
@@ -160,25 +185,31 @@ cdef class AlphaBeta:
         cdef const Entry* entry
         cdef Move* moves = self.row()
         cdef double value, best = -INFINITY
-        cdef int i, point, left, hint = self.killers[position.ply], best_point = -1
-        cdef bint ranked = depth > 1 or self.ranks_first or self.evaluate is not None
+        cdef int i, place, point, left, best_point = -1
+        cdef int hint = self.killers[position.ply] if self.evaluator is None else -1
+        cdef bint is_deep, ranked = depth > 1 or self.ranks_first or not self.by_mobility
 
         # Step 1: the end of the game, of the depth or of the time.
         if count == 0:
             return -INFINITY
-        if depth == 0:
+        if depth == 0 and self.evaluator is None:
             with gil:
                 return self.ask_value()
         if self.nodes >= self.next_poll:
-            self.next_poll = self.nodes + NODES_PER_POLL
+            self.next_poll = self.nodes + (
+                NODES_PER_POLL if self.evaluator is None else NETWORK_NODES_PER_POLL
+            )
             self.stopped = self.control.poll(True)
         if self.stopped:
             return 0
+        if depth == 0:
+            return self.evaluator.run(position)
 
         # Step 2: the table. A decided game stays decided at any greater depth.
         entry = self.table.find(key)
         if entry != NULL:
-            if entry.depth == depth or isinf(entry.value):
+            is_deep = entry.depth >= depth if self.is_selective else entry.depth == depth
+            if is_deep or isinf(entry.value):
                 if (
                     entry.bound == EXACT
                     or entry.bound == LOWER and entry.value >= beta
@@ -188,7 +219,7 @@ cdef class AlphaBeta:
             hint = entry.move
 
         # Step 3: the hinted move, which often spares ranking the others.
-        if self.ranks_first or not core.is_legal(position, hint, color):
+        if self.ranks_first or hint < 0 or not core.is_legal(position, hint, color):
             hint = -1
         else:
             best, best_point = self.try_move(hint, depth, alpha, beta), hint
@@ -197,10 +228,11 @@ cdef class AlphaBeta:
         if best < beta and not self.stopped:
             left = self.rank(moves, hint, ranked)
             for i in range(min(left, self.beam)):
-                if self.stopped:
+                place = i + (hint >= 0)
+                if self.stopped or self.reduction(place) >= depth and best > -INFINITY:
                     break
                 point = _take_best(moves + i, left - i) if ranked else moves[i].point
-                value = self.try_move(point, depth, max(alpha, best), beta)
+                value = self.try_in_place(point, place, depth, max(alpha, best), beta)
                 if value > best or best_point < 0:
                     best, best_point = value, point
                 if best >= beta:
@@ -228,6 +260,11 @@ cdef class AlphaBeta:
         for i in range(core.list_legal(self.position, color, points)):
             moves[count] = Move(-INFINITY, points[i])
             count += points[i] != skip
+        if self.evaluator is not None and self.order is None:
+            self.evaluator.run(self.position)
+            for i in range(count):
+                moves[i].priority = move_logit(self.evaluator, moves[i].point)
+            return count
         for i in range(count if scored else 0):
             if self.order is not None:
                 with gil:

@@ -47,11 +47,18 @@ cdef class Tree:
     cdef Node* create(self, Position* position, uint64_t* random, int16_t* gains) noexcept nogil
     # Makes `node` the root and frees the rest. Past `deadline`, its newest descendants go too.
     cdef int keep(self, Node* node, Control control, double deadline) except -1 nogil
+    # Frees half of the nodes' memory or more: those with the fewest visits. Their edges stay.
+    cdef int prune(self, Control control) except -1 nogil
+    cdef int compact(self, Node* node, int least, Control control, double deadline) except -1 nogil
 
 
 # Spread `count` descents over the edges, each counted at once as a loss so that the next one, and
 # other threads, look elsewhere. `edges` gets one entry a descent.
-cdef void select(Node* node, float exploration, int count, int16_t* edges) noexcept nogil
+# With priors, an edge without visits is taken to be worse than its siblings: by `first_play`, times
+# the square root of the share of the priors that has been tried.
+cdef void select(
+    Node* node, float exploration, int count, int16_t* edges, float first_play=*
+) noexcept nogil
 # Record the proof of the position after an edge, and return the node's.
 cdef int prove(Node* node, int edge, int child_proof) noexcept nogil
 # The mean value of an edge, or the node's guess when it has no visits.

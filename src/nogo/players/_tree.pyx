@@ -18,9 +18,6 @@ cdef enum:
 
 # RAVE counts for at most 1 / RAVE_BIAS visits, however many games it has seen.
 cdef float RAVE_BIAS = 0.0002
-# With priors, an edge without visits is taken to be worse than its siblings: by this much, times
-# the square root of the share of the priors that has been tried.
-cdef float FIRST_PLAY_PENALTY = 0.1
 
 
 cdef inline int64_t _units(int capacity) noexcept nogil:
@@ -94,6 +91,29 @@ cdef class Tree:
         return node
 
     cdef int keep(self, Node* node, Control control, double deadline) except -1 nogil:
+        return 0 if node == self.root else self.compact(node, 0, control, deadline)
+
+    cdef int prune(self, Control control) except -1 nogil:
+        cdef int64_t units[32]  # by the length in bits of a node's visits
+        cdef int64_t freed = 0, unit = 1
+        cdef int bits
+        cdef Node* node
+        memset(units, 0, sizeof(units))
+        while unit < self.used:
+            node, bits = <Node*>(self.arena + unit * UNIT), 0
+            while node.visits >> bits:
+                bits += 1
+            units[bits] += _units(node.capacity)
+            unit += _units(node.capacity)
+            if unit % 256 < _units(node.capacity) and control.poll(True):
+                return 0
+        for bits in range(31):
+            freed += units[bits]
+            if 2 * freed >= self.used:
+                break
+        return self.compact(self.root, 1 << bits, control, control.deadline)
+
+    cdef int compact(self, Node* node, int least, Control control, double deadline) except -1 nogil:
         # One pass slides the wanted nodes down. A link stays 0 until its child has moved, so the
         # tree is whole wherever the pass ends.
         cdef int64_t source = link_to(self, node), end = self.used, units
@@ -101,8 +121,6 @@ cdef class Tree:
         cdef int edge, waiting = 1
         cdef unsigned seen = 0
         cdef Node* moved
-        if node == self.root:
-            return 0
         node.referrer = &root_link
         self.used, self.root = 1, <Node*>(self.arena + UNIT)
         while waiting and source < end:
@@ -117,9 +135,10 @@ cdef class Tree:
                 self.used += units
                 waiting -= 1
                 for edge in range(moved.count):
-                    if links(moved)[edge]:
-                        child(self, moved, edge).referrer = links(moved) + edge
-                        links(moved)[edge] = 0
+                    node = child(self, moved, edge)
+                    links(moved)[edge] = 0
+                    if node != NULL and (least == 0 or node.visits >= least):
+                        node.referrer = links(moved) + edge
                         waiting += 1
             seen += 1
             if seen % 256 == 0 and (now() > deadline or control.poll(True)):
@@ -151,7 +170,7 @@ cdef inline void _rank_by_rave(
         ranks[edge] = _rank(tiny + score + weight / sqrtf(n + one), edge, proof[edge])
 
 
-cdef inline float _first_play_value(Node* node, int tried_edges) noexcept nogil:
+cdef inline float _first_play_value(Node* node, int tried_edges, float penalty) noexcept nogil:
     # Two sums of each, which do not wait for each other.
     cdef const double* values = sums(node)
     cdef const float* prior = priors(node)
@@ -164,10 +183,12 @@ cdef inline float _first_play_value(Node* node, int tried_edges) noexcept nogil:
         total, other_total = total + values[edge], other_total + values[edge + 1]
         share, other_share = share + prior[edge], other_share + prior[edge + 1]
     total = (total + other_total) / node.visits
-    return max(total - FIRST_PLAY_PENALTY * sqrtf(share + other_share), 0)
+    return max(total - penalty * sqrtf(share + other_share), 0)
 
 
-cdef inline int _best_by_prior(Node* node, float weight, int tried_edges) noexcept nogil:
+cdef inline int _best_by_prior(
+    Node* node, float weight, float first_play, int tried_edges
+) noexcept nogil:
     cdef const double* total = sums(node)
     cdef const int32_t* tried = visits(node)
     cdef const float* prior = priors(node)
@@ -180,7 +201,7 @@ cdef inline int _best_by_prior(Node* node, float weight, int tried_edges) noexce
         score = tiny + <float>total[edge] / n + weight * prior[edge] / (n + one)
         best = max(best, _rank(score, edge, proof[edge]))
     if tried_edges < node.count:
-        score = _first_play_value(node, tried_edges)
+        score = _first_play_value(node, tried_edges, first_play)
         score += weight * prior[tried_edges]
         best = max(best, _rank(tiny + score, tried_edges, UNKNOWN))
     return best & EDGE_BITS
@@ -206,11 +227,13 @@ cdef void line_up(Node* node) noexcept nogil:
     moves(node)[first], moves(node)[edge] = moves(node)[edge], moves(node)[first]
 
 
-cdef void _select_by_prior(Node* node, float exploration, int count, int16_t* edges) noexcept nogil:
+cdef void _select_by_prior(
+    Node* node, float exploration, float first_play, int count, int16_t* edges
+) noexcept nogil:
     cdef float weight = exploration * sqrtf(node.visits + count)
     cdef int i, tried_edges = _count_tried(node)
     for i in range(count):
-        edges[i] = _best_by_prior(node, weight, tried_edges)
+        edges[i] = _best_by_prior(node, weight, first_play, tried_edges)
         visits(node)[edges[i]] += 1
         node.visits += 1
         if edges[i] == tried_edges:
@@ -237,11 +260,13 @@ cdef inline int32_t _highest(const int32_t* ranks, int count) noexcept nogil:
     return best
 
 
-cdef void select(Node* node, float exploration, int count, int16_t* edges) noexcept nogil:
+cdef void select(
+    Node* node, float exploration, int count, int16_t* edges, float first_play=0.1
+) noexcept nogil:
     if node.visits >= MAX_VISITS:
         _halve(node)
     if node.has_priors:
-        _select_by_prior(node, exploration, count, edges)
+        _select_by_prior(node, exploration, first_play, count, edges)
     else:
         _select_by_rave(node, exploration, count, edges)
 

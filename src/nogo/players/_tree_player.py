@@ -32,7 +32,8 @@ class TreePlayer(_base.SearchingPlayer):
         self._random = check.generator(settings["seed"])
         _base.SearchingPlayer.__init__(self, **settings)
 
-    def _new_search(self) -> Any:
+    def _search_for(self, board: Board) -> Any:
+        """`_native`, if it serves this board, or else a new one."""
         raise NotImplementedError
 
     def _run(self, search: Any, board: Board, control: Control, simulations: int) -> None:
@@ -66,7 +67,7 @@ class TreePlayer(_base.SearchingPlayer):
             if verdict is not None and verdict.move is not None:
                 simulations = 1
             # An exception can leave simulations half done, so the tree is put back only at the end.
-            search, self._native = self._native or self._new_search(), None
+            search, self._native = self._search_for(board), None
 
             def so_far() -> SearchResult:
                 result: SearchResult = search.result(control.seconds)

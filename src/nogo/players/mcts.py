@@ -9,9 +9,10 @@ from typing import Any, SupportsFloat, TypeAlias
 from nogo import _arguments as check
 from nogo._control import Control, useful_threads
 from nogo.board import Board
-from nogo.players import _base
+from nogo.players._evaluation import network_for, read_evaluation
 from nogo.players._mcts import Search
 from nogo.players._tree_player import TreePlayer
+from nogo.rules import Rules
 
 __all__ = ["MCTSPlayer"]
 
@@ -28,12 +29,13 @@ class MCTSPlayer(TreePlayer):
         simulations: Simulations a move. With both limits, the first one reached ends the search.
         threads: Threads that share the tree.
         seed: With one thread and no time limit, makes the play repeat exactly.
-        evaluate: "auto" (the strongest for the rules), "playouts", or a function of the board.
-            That returns a value in [-1, 1] for the side to move, or `(value, {move: prior})`. It
-            gets a copy of the board, and never a finished one.
+        evaluate: "auto" (the strongest for the rules), "learned" (the built-in network),
+            "playouts", the Path of a weights file, or a function of the board. That returns a
+            value in [-1, 1] for the side to move, or `(value, {move: prior})`. It gets a copy of
+            the board, and never a finished one.
         exploration: The weight of the exploration term; None suits the evaluation.
         rave: Whether a playout also informs the moves that it made later. Playouts only.
-        max_memory_mb: The size at which the tree stops growing. The search goes on.
+        max_memory_mb: The most that the tree takes. The search goes on when it is full.
         solver: Whether to solve endgames exactly, when time is the only limit. That takes up to
             half of the time, and a quarter of `max_memory_mb` more.
 
@@ -60,7 +62,7 @@ class MCTSPlayer(TreePlayer):
         max_memory_mb: float = 128,
         solver: bool = True,
     ) -> None:
-        _base.check_evaluation(evaluate, "playouts")
+        self._weights = read_evaluation(evaluate, "playouts")
         self._set_up(
             time=time,
             simulations=simulations,
@@ -73,13 +75,26 @@ class MCTSPlayer(TreePlayer):
             solver=check.flag("solver", solver),
         )
 
-    def _new_search(self) -> Search:
-        settings = self._settings
-        evaluate = settings["evaluate"] if callable(settings["evaluate"]) else None
-        return Search(
-            settings["max_memory_mb"], evaluate, settings["exploration"], settings["rave"]
-        )
+    def _search_for(self, board: Board) -> Any:
+        evaluate, exploration = self._settings["evaluate"], self.exploration
+        network = network_for(evaluate, self._weights, _network_is_stronger(board.rules))
+        if self._native is not None and isinstance(self._native, Search) == (network is None):
+            return self._native
+        self._native = None  # before the next one takes its memory
+        if network is None:
+            function = evaluate if callable(evaluate) else None
+            return Search(self.max_memory_mb, function, exploration, self.rave)
+        from nogo.players._learned import LearnedSearch
 
-    def _run(self, search: Search, board: Board, control: Control, simulations: int) -> None:
+        constants = self._constants
+        if exploration is not None:
+            constants = constants._replace(exploration=exploration)
+        return LearnedSearch(self.max_memory_mb, network, constants)
+
+    def _run(self, search: Any, board: Board, control: Control, simulations: int) -> None:
         threads = useful_threads(self.threads)
         search.run(board, control, simulations, threads, self._random.getrandbits(64))
+
+
+def _network_is_stronger(rules: Rules) -> bool:
+    return True

@@ -12,6 +12,7 @@ from nogo import _arguments as check
 from nogo._control import Control
 from nogo.board import Board
 from nogo.players import _base
+from nogo.players._evaluation import network_for, read_evaluation
 from nogo.players._minimax import AlphaBeta
 from nogo.players._table import Table
 from nogo.primitives import Point
@@ -31,11 +32,12 @@ class Minimax(_base.SearchingPlayer):
     Args:
         time: Seconds a move. With neither this nor `depth`, 1.
         depth: Moves to look ahead. With both limits, the first one reached ends the search.
-        evaluate: "auto" (the strongest for the rules), "mobility", or a function of the board
-            that returns a finite value for the side to move. It gets a copy of the board, never a
-            finished one, and its value must depend on the position alone.
+        evaluate: "auto" (the strongest for the rules), "learned" (the built-in network),
+            "mobility", the Path of a weights file, or a function of the board that returns a
+            finite value for the side to move. That gets a copy of the board, never a finished
+            one, and its value must depend on the position alone.
         order: `order(board, move)`; moves with higher numbers are searched first. By default
-            moves are ordered by the mobility after them.
+            moves are ordered by the network's policy, or else by the mobility after them.
         beam: Search only this many moves of each position, the first in that order. A win or loss
             that rests on the cut is not proven: its value is the largest finite float.
         max_memory_mb: The most that the table takes.
@@ -62,7 +64,7 @@ class Minimax(_base.SearchingPlayer):
         max_memory_mb: float = 64,
         solver: bool = True,
     ) -> None:
-        _base.check_evaluation(evaluate, "mobility")
+        self._weights = read_evaluation(evaluate, "mobility")
         check.optional_callback("order", order)
         super().__init__(
             time=check.optional_seconds(time),
@@ -99,6 +101,8 @@ class Minimax(_base.SearchingPlayer):
         board = _base.starting_position(board)
         settings = self._settings
         empty = len(board.rules.points) - int(abs(board.to_numpy()).sum())
+        network = network_for(settings["evaluate"], self._weights, True)
+        may_select = network is not None and depth is settings["order"] is settings["beam"] is None
         with self._exclusive():
             verdict = self._verdict(board, time, depth, stop)
             depth = min(depth or empty, empty) if verdict is None or verdict.move is None else 1
@@ -109,6 +113,7 @@ class Minimax(_base.SearchingPlayer):
                 self._native,
                 _table_size(empty, depth, time),
                 settings["evaluate"] if callable(settings["evaluate"]) else None,
+                network,
                 settings["order"],
                 settings["beam"],
             )
@@ -116,8 +121,9 @@ class Minimax(_base.SearchingPlayer):
             def corrected(result: SearchResult) -> SearchResult:
                 return result if verdict is None else verdict.applied(result, math.inf)
 
-            for _ in range(depth):
-                if not search.deepen():
+            for plies in range(1, depth + 1):
+                # The last depth sees every game to its end.
+                if not search.deepen(may_select and plies < depth):
                     break
                 result = search.result()
                 if progress is not None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from nogo import _arguments as check
 from nogo._control import Control
 from nogo.board import Board
@@ -56,6 +58,9 @@ class NetworkPlayer(TreePlayer):
             version=check_version(version),
             batch_size=check.integer("batch_size", batch_size, 1),
         )
+
+    def _search_for(self, board: Board) -> Any:
+        return self._native or self._new_search()
 
     def _new_search(self) -> Search:
         return Search(self.max_memory_mb)

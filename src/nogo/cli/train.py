@@ -1,0 +1,100 @@
+"""Train a learned evaluation by self-play."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nogo import Rules
+from nogo._arguments import integer
+from nogo.cli._common import add_rules_options, cluster, progress_bar, rules_from, size
+
+if TYPE_CHECKING:
+    from nogo.training import Generation, Progress
+
+_RECIPE = {
+    "generations": (int, "the number to reach (default 10)"),
+    "games": (int, "of self-play in each (default 500)"),
+    "simulations": (int, "for a move of those (default 160)"),
+    "layers": (int, "the network's depth (default: as it was)"),
+    "epochs": (float, "positions drawn in fitting, for each new one (default 4)"),
+    "learning_rate": (float, "the highest in a generation (default 0.002)"),
+    "match_games": (int, "against the best so far (default 100)"),
+    "seed": (int, "makes the run repeat"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, help="keeps the run and its best.weights; the same command resumes")
+    add_rules_options(parser)
+    add("--share", type=int, default=1, metavar="N", help="that board counts N times in the draw")
+    add(
+        "--also",
+        type=_other_rules,
+        action="append",
+        default=[],
+        metavar="SIZE[:HOLES]",
+        help="draw some games on this board, such as 7 or 9:E5,E4; may be repeated",
+    )
+    add("--start", default="learned", help="learned (the default), playouts or a weights file")
+    for name, (kind, text) in _RECIPE.items():
+        add(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=text)
+    add("--workers", type=int, default=1, help="processes to play in (default 1)")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    add("--json", action="store_true", help="print each generation as a line of JSON")
+
+
+def _other_rules(text: str) -> Rules:
+    sides, _, holes = text.partition(":")
+    try:
+        return Rules(*size(sides), holes=holes.replace(",", " ").split())
+    except (ValueError, IndexError) as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def run(options: argparse.Namespace) -> None:
+    from nogo.training import train
+
+    rules = [rules_from(options)] * integer("--share", options.share, 1, 1000) + options.also
+    recipe = {name: value for name in _RECIPE if (value := getattr(options, name)) is not None}
+    start = options.start if options.start in ("learned", "playouts") else Path(options.start)
+    workers = integer("--workers", options.workers, 1, 1024)
+    with ExitStack() as stack:
+        executor = options.scheduler and stack.enter_context(cluster(options.scheduler))
+        if workers > 1 and not executor:
+            spawn = multiprocessing.get_context("spawn")
+            executor = stack.enter_context(ProcessPoolExecutor(workers, spawn))
+        bar = stack.enter_context(progress_bar(1, ""))
+
+        def show(progress: Progress) -> None:
+            if progress.result is not None:
+                bar.clear()
+                print(_line(progress.result, options.json), flush=True)
+            if bar.total != progress.total or bar.n > progress.done:
+                bar.reset(progress.total)
+            bar.set_description_str(f"{progress.generation}: {progress.stage}", refresh=False)
+            bar.update(progress.done - bar.n)
+
+        train(options.folder, rules=rules, start=start, executor=executor, progress=show, **recipe)
+    best = options.folder / "best.weights"
+    text = f"The best is {best}." if best.exists() else "No generation has beaten the playouts yet."
+    print(text, file=sys.stderr)
+
+
+def _line(generation: Generation, as_json: bool) -> str:
+    if as_json:
+        return json.dumps(asdict(generation) | {"promoted": generation.promoted})
+    return (
+        f"Generation {generation.number}: {generation.positions:,} positions, "
+        f"losses {generation.value_loss:.3f} and {generation.policy_loss:.3f}, "
+        f"{generation.wins}-{generation.losses}{', promoted' * generation.promoted}, "
+        f"{generation.seconds:.0f} s"
+    )

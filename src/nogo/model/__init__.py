@@ -1,0 +1,1 @@
+"""The learned evaluation. docs/model.md describes it."""

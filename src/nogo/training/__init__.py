@@ -1,0 +1,6 @@
+"""Trains the learned evaluation by self-play. It needs the `training` extra, which is PyTorch."""
+
+from nogo.training._folder import Generation
+from nogo.training._train import Progress, train
+
+__all__ = ["Generation", "Progress", "train"]

@@ -1,0 +1,254 @@
+"""The loop: self-play with the best network, fitting, and a match that may promote the result."""
+
+from __future__ import annotations
+
+import math
+import os
+import random
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from nogo import _arguments as check
+from nogo._executors import take_finished
+from nogo._files import PathLike, as_path
+from nogo.arena import match
+from nogo.board import Board
+from nogo.errors import StoppedError
+from nogo.model import _weights
+from nogo.players import MCTSPlayer
+from nogo.rules import Rules
+from nogo.training import _self_play
+from nogo.training._batch import Positions
+from nogo.training._folder import Folder, Generation, opened
+from nogo.training._self_play import Games
+
+if TYPE_CHECKING:
+    from nogo.training._learner import Learner
+
+_GAMES_PER_PART = 20
+# Fitting draws on the later half of the generations, up to this many.
+_MOST_GENERATIONS = 20
+_MATCH_SIMULATIONS = 32
+
+
+class Progress(NamedTuple):
+    """How far a generation has come in one of its stages. `result` is set once it has ended."""
+
+    generation: int
+    stage: Literal["self-play", "fitting", "match"]
+    done: int
+    total: int
+    result: Generation | None = None
+
+
+def train(
+    folder: PathLike,
+    *,
+    rules: Rules | int | Sequence[Rules | int] = 9,
+    generations: int = 10,
+    games: int = 500,
+    simulations: int = 160,
+    start: Literal["learned", "playouts"] | os.PathLike[str] = "learned",
+    layers: int | None = None,
+    epochs: float = 4,
+    learning_rate: float = 0.002,
+    match_games: int = 100,
+    seed: int | None = None,
+    executor: Executor | None = None,
+    stop: Event | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> list[Generation]:
+    """Train a network, and keep the best so far as `best.weights` in `folder`.
+
+    The same call resumes. A later one may change anything but `seed`; `start` is for a new folder.
+
+    Args:
+        folder: Keeps the games, the networks and the state of the run.
+        rules: Or several, from which each game draws; repeat one for more of it. The matches are
+            on the first.
+        generations: The number to reach, with those that the folder has.
+        games: Of self-play in a generation.
+        simulations: For a move of those.
+        start: "learned" goes on from the built-in network, and a Path from that file. With
+            "playouts", training starts from nothing.
+        layers: The network's depth; by default as it was. A change starts the fitting afresh.
+        epochs: Positions drawn in fitting, for each new one.
+        learning_rate: The highest in a generation.
+        match_games: Against the best so far, which a generation must beat to replace it.
+        seed: Makes a run repeat on one machine, however it is spread out or interrupted.
+        executor: Plays the self-play games and the matches.
+        stop: Ends the run when set. Finished games are kept.
+        progress: Is called often in every stage.
+
+    Returns:
+        All of the folder's finished generations.
+    """
+    several: Sequence[Any] = rules if isinstance(rules, list | tuple) else [rules]
+    mix = [Board(each).rules for each in several]
+    if not mix or any(Board(each).is_over() for each in mix):
+        raise ValueError("rules must give at least one board, and each must have a legal move")
+    recipe = _Recipe(
+        mix,
+        check.integer("games", games, 1, 10**6),
+        check.integer("simulations", simulations, 2, 10**6),
+        None if layers is None else check.integer("layers", layers, 0, _weights.MOST_LAYERS),
+        check.real("epochs", epochs, 0.001, 1000),
+        check.real("learning_rate", learning_rate, 0, 1),
+        check.integer("match_games", match_games, 1, 10**6),
+    )
+    generations = check.integer("generations", generations, 1, 9999)
+    seed = None if seed is None else check.integer("seed", seed)
+    executor = check.optional_executor(executor)
+    check.optional_event(stop)
+    check.optional_callback("progress", progress)
+    first = _starting_weights(start)
+    try:
+        from nogo.training import _learner  # noqa: F401
+    except ModuleNotFoundError as error:
+        raise check.missing_extra("training", "training", error.name) from None
+
+    with opened(as_path(folder, "folder"), seed, first) as run, suppress(StoppedError):
+        while len(run.generations) < generations:
+            _Round(run, recipe, executor, stop or Event(), progress).play()
+    return run.generations
+
+
+def _starting_weights(start: object) -> bytes | None:
+    if isinstance(start, os.PathLike):
+        return _weights.read(Path(start))
+    if not isinstance(start, str) or start not in ("learned", "playouts"):
+        error = ValueError if isinstance(start, str) else TypeError
+        raise error(f"start must be 'learned', 'playouts' or a Path, not {check.show(start)}")
+    return _weights.built_in() if start == "learned" else None
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    rules: list[Rules]
+    games: int
+    simulations: int
+    layers: int | None
+    epochs: float
+    learning_rate: float
+    match_games: int
+
+
+@dataclass
+class _Round:
+    folder: Folder
+    recipe: _Recipe
+    executor: Executor | None
+    stop: Event
+    progress: Callable[[Progress], object] | None
+
+    def play(self) -> None:
+        started, folder = monotonic(), self.folder
+        self.number, best = len(folder.generations) + 1, folder.best_file()
+        weights = None if best is None else _weights.read(best)
+        learner = self._learner(weights)
+        new = self._self_play(weights)
+        positions = int(np.count_nonzero(new.choices))
+        losses = self._fit(learner, new, positions)
+        score = self._match(folder.add_weights(self.number, learner.weights()), best)
+        work = len(new.lengths), positions, self.recipe.simulations
+        seconds = round(monotonic() - started, 1)
+        result = Generation(self.number, learner.layers, *work, *losses, *score, seconds)
+        folder.finish(result, learner.dumps())
+        if self.progress is not None:
+            self.progress(Progress(self.number, "match", sum(score), sum(score), result))
+
+    def _seed(self, *purpose: object) -> int:
+        return random.Random(str((self.folder.seed, self.number, *purpose))).getrandbits(63)
+
+    def _report(self, stage: Literal["self-play", "fitting", "match"], done: int, of: int) -> None:
+        if self.progress is not None:
+            self.progress(Progress(self.number, stage, done, of))
+        if self.stop.is_set():
+            raise StoppedError
+
+    def _learner(self, best: bytes | None) -> Learner:
+        from nogo.training._learner import Learner
+
+        earlier = self.folder.generations
+        layers = earlier[-1].layers if earlier else _weights.layers_of(best or _weights.built_in())
+        wanted = layers if self.recipe.layers is None else self.recipe.layers
+        learner = Learner(wanted, self._seed("learner"))
+        if wanted == layers and earlier:
+            learner.load(self.folder.learner_file())
+        elif wanted == layers and best is not None:
+            learner.model.adopt(_weights.loads(best))
+        return learner
+
+    def _self_play(self, weights: bytes | None) -> Games:
+        total = self.recipe.games
+        sizes = [min(total - first, _GAMES_PER_PART) for first in range(0, total, _GAMES_PER_PART)]
+        jobs = {
+            part: _self_play.Job(
+                weights, self.recipe.rules, size, self.recipe.simulations, self._seed("games", part)
+            )
+            for part, size in enumerate(sizes)
+            if not self.folder.has_games(self.number, part)
+        }
+        done = total - sum(job.games for job in jobs.values())
+        with closing(_results(jobs, self.executor, self.stop)) as results:
+            self._report("self-play", done, total)
+            for part, games in results:
+                self.folder.add_games(self.number, part, games)
+                done += len(games.lengths)
+                self._report("self-play", done, total)
+        return Games.join(self.folder.games(self.number))
+
+    def _fit(self, learner: Learner, new: Games, count: int) -> tuple[float, float]:
+        oldest = max(self.number // 2, self.number - _MOST_GENERATIONS) + 1
+        older = [part for n in range(oldest, self.number) for part in self.folder.games(n)]
+        positions = Positions(Games.join([*older, new]))
+        steps, history = math.ceil(self.recipe.epochs * count / learner.BATCH), []
+        for losses in learner.fit(positions, steps, self.recipe.learning_rate, self._seed("fit")):
+            history.append(losses)
+            self._report("fitting", len(history), steps)
+        value, policy = np.mean(history[-math.ceil(steps / 10) :], 0).round(4).tolist()
+        return value, policy
+
+    def _match(self, candidate: Path, best: Path | None) -> tuple[int, int]:
+        games = self.recipe.match_games
+        effort = _MATCH_SIMULATIONS * (1 if best else _self_play.PLAYOUTS_PER_SIMULATION)
+        result = match(
+            MCTSPlayer(evaluate=candidate, simulations=_MATCH_SIMULATIONS),
+            MCTSPlayer(evaluate=best or "playouts", simulations=effort),
+            games=games,
+            rules=self.recipe.rules[0],
+            seed=self._seed("match"),
+            executor=self.executor,
+            stop=self.stop,
+            progress=lambda so_far: self._report("match", so_far.games, games + games % 2),
+        )
+        if self.stop.is_set():
+            raise StoppedError
+        return result.wins, result.losses
+
+
+def _results(
+    jobs: dict[int, _self_play.Job], executor: Executor | None, stop: Event
+) -> Generator[tuple[int, Games]]:
+    if executor is None:
+        yield from ((part, _self_play.play(job, stop)) for part, job in jobs.items())
+        return
+    pending: dict[Future[Games], int] = {}
+    try:
+        for part, job in jobs.items():
+            pending[executor.submit(_self_play.play, job)] = part
+        while pending:
+            yield from ((part, future.result()) for future, part in take_finished(pending))
+            if stop.is_set():
+                raise StoppedError
+    finally:
+        for future in pending:
+            future.cancel()
