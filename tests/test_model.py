@@ -91,6 +91,17 @@ def test_auto_beats_playouts_that_have_ten_times_the_simulations(size):
     assert nogo.arena.match(*players, games=20, rules=size, seed=1).wins >= 17
 
 
+@pytest.mark.parametrize(
+    ("rules", "chosen"), [(Rules(30, 1), "playouts"), (Rules(15, 2), "learned")]
+)
+def test_auto_takes_playouts_only_on_a_single_row(rules, chosen):
+    auto, named = (
+        MCTSPlayer(evaluate=name, simulations=200, seed=1).search(Board(rules)).candidates
+        for name in ("auto", chosen)
+    )
+    assert auto == named
+
+
 def test_minimax_auto_beats_mobility():
     players = Minimax(depth=1), Minimax(depth=2, evaluate="mobility")
     assert nogo.arena.match(*players, games=20, seed=1).wins >= 18
@@ -122,6 +133,17 @@ def test_a_file_is_used_and_travels_in_a_pickle(kind, limit, file):
     copy = pickle.loads(pickled)
     assert copy.search(Board(5)).candidates == expected
     assert copy.evaluate == file
+
+
+@pytest.mark.parametrize(("kind", "limit"), [(MCTSPlayer, "simulations"), (Minimax, "depth")])
+def test_a_new_setting_keeps_the_weights_that_were_read(kind, limit, file):
+    player = kind(evaluate=file, **{limit: 1}, **({"seed": 1} if kind is MCTSPlayer else {}))
+    value = player.search(Board(5)).value
+    file.unlink()
+    player.max_memory_mb = 8
+    assert (player.evaluate, player.search(Board(5)).value) == (file, value)
+    player.evaluate = "learned"
+    assert player.search(Board(5)).value != value
 
 
 def test_a_spec_names_a_file(file):

@@ -98,14 +98,37 @@ def test_only_a_winner_is_promoted(tmp_path):
     assert (tmp_path / "best.weights").read_bytes() == (tmp_path / "0001.weights").read_bytes()
 
 
-@pytest.mark.parametrize(
-    "name", ["run.json", "0001.learner", "0000.weights", "games/0002-00000.npz"]
-)
+@pytest.mark.parametrize("name", ["run.json", "0000.weights", "games/0002-00000.npz"])
 def test_a_damaged_file_is_named(name, tmp_path):
     train(tmp_path, generations=1, **TINY | {"layers": 0, "rules": 7, "games": 1})
     (tmp_path / name).write_bytes(b"PK\3\4 nonsense")
     with pytest.raises(FormatError, match=name.split("/")[-1]):
         train(tmp_path, generations=2, **TINY)
+
+
+def test_a_lost_start_is_not_taken_for_playouts(tmp_path):
+    train(tmp_path, generations=1, **TINY | {"layers": 0, "rules": 7, "games": 1})
+    (tmp_path / "0000.weights").unlink()
+    with pytest.raises(FileNotFoundError, match=r"0000\.weights"):
+        train(tmp_path, generations=2, **TINY)
+
+
+def test_a_run_goes_on_without_its_learner_or_its_start(tmp_path):
+    start, folder = tmp_path / "start.weights", tmp_path / "run"
+    start.write_bytes(_weights.built_in())
+    train(folder, generations=1, start=start, **TINY)
+    start.unlink()
+    data = bytearray((folder / "0001.learner").read_bytes())
+    data[100_000:100_008] = b"\xff" * 8
+    (folder / "0001.learner").write_bytes(data)
+    with pytest.warns(UserWarning, match=r"going on from 0001\.weights"):
+        assert train(folder, generations=2, start=start, **TINY)[1].value_loss < 1
+
+
+def test_a_fit_that_diverges_is_not_kept(tmp_path):
+    with pytest.raises(ValueError, match="diverged"):
+        train(tmp_path, generations=1, **TINY | {"learning_rate": 1, "layers": 24, "epochs": 40})
+    assert train(tmp_path, generations=1, **TINY)[0].value_loss < 1
 
 
 def test_a_folder_is_not_misused(tmp_path):

@@ -5,14 +5,16 @@ from __future__ import annotations
 import argparse
 import json
 import multiprocessing
+import signal
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nogo import Rules
+from nogo import NoGoError, Rules
 from nogo._arguments import integer
 from nogo.cli._common import add_rules_options, cluster, progress_bar, rules_from, size
 
@@ -70,8 +72,7 @@ def run(options: argparse.Namespace) -> None:
     with ExitStack() as stack:
         executor = options.scheduler and stack.enter_context(cluster(options.scheduler))
         if workers > 1 and not executor:
-            spawn = multiprocessing.get_context("spawn")
-            executor = stack.enter_context(ProcessPoolExecutor(workers, spawn))
+            executor = stack.enter_context(_processes(workers))
         bar = stack.enter_context(progress_bar(1, ""))
 
         def show(progress: Progress) -> None:
@@ -87,6 +88,22 @@ def run(options: argparse.Namespace) -> None:
     best = options.folder / "best.weights"
     text = f"The best is {best}." if best.exists() else "No generation has beaten the playouts yet."
     print(text, file=sys.stderr)
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[ProcessPoolExecutor]:
+    """Ctrl-C is for this process, which ends the others rather than wait for their games."""
+    spawn, ignore = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
+    before = multiprocessing.active_children()
+    with ProcessPoolExecutor(count, spawn, signal.signal, ignore) as executor:
+        try:
+            yield executor
+        except BaseException as error:
+            for child in {*multiprocessing.active_children()} - {*before}:
+                child.terminate()
+            if isinstance(error, BrokenExecutor):
+                raise NoGoError("a worker died: the same command goes on from here") from None
+            raise
 
 
 def _line(generation: Generation, as_json: bool) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import struct
 import zlib
 from functools import cache, lru_cache
@@ -75,7 +76,7 @@ def network_of(data: bytes) -> Network:
 def read(path: Path) -> bytes:
     """A file's contents, checked."""
     try:
-        with path.expanduser().open("rb") as file:
+        with open(os.path.expanduser(path), "rb") as file:  # noqa: PTH111, PTH123
             data = read_limited(file, _MOST_BYTES)
         network_of(data)
     except FormatError as error:

@@ -67,7 +67,9 @@ class SearchingPlayer:
         def __setattr__(self, name: str, value: Any) -> None:
             if name not in vars(self).get("_settings", ()):
                 return super().__setattr__(name, value)
-            fresh = self._built_in()(**{**self._settings, name: value})
+            fresh = object.__new__(self._built_in())
+            weights = {} if name == "evaluate" else {"_weights": self._weights}
+            fresh.__setstate__({"_settings": {**self._settings, name: value}, **weights})
             with self._exclusive():
                 vars(self).update(vars(fresh), _lock=self._lock)
             return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Constants(NamedTuple):
     # With a network
-    exploration: float = 0.7
+    exploration: float = 0.45
     first_play: float = 0.1  # how much worse than its siblings an untried move is taken to be
     policy_scale: float = 1.0  # of the logits
     value_scale: float = 1.0

@@ -25,7 +25,7 @@ def read_evaluation(evaluate: Any, plain: str) -> bytes | None:
     raise error(f"evaluate must be {choices}, not {show(evaluate)}")
 
 
-def network_for(evaluate: Any, weights: bytes | None, suits: bool) -> Network | None:
+def network_for(evaluate: Any, weights: bytes | None, suits: bool = True) -> Network | None:
     """`suits` is whether the built-in network is the stronger choice under these rules."""
     if weights is None and evaluate != "learned" and not (evaluate == "auto" and suits):
         return None

@@ -97,4 +97,5 @@ class MCTSPlayer(TreePlayer):
 
 
 def _network_is_stronger(rules: Rules) -> bool:
-    return True
+    """By benchmarks/other_boards.py, everywhere but on a single row."""
+    return min(rules.width, rules.height) > 1

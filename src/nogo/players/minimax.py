@@ -101,7 +101,7 @@ class Minimax(_base.SearchingPlayer):
         board = _base.starting_position(board)
         settings = self._settings
         empty = len(board.rules.points) - int(abs(board.to_numpy()).sum())
-        network = network_for(settings["evaluate"], self._weights, True)
+        network = network_for(settings["evaluate"], self._weights)
         may_select = network is not None and depth is settings["order"] is settings["beam"] is None
         with self._exclusive():
             verdict = self._verdict(board, time, depth, stop)

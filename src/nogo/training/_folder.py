@@ -7,14 +7,14 @@ import json
 import secrets
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 import numpy as np
 
-from nogo._arguments import show
+from nogo._arguments import integer, show
 from nogo._files import exclusive, write_atomically
 from nogo.errors import FormatError
 from nogo.model import _weights
@@ -58,16 +58,17 @@ class Generation:
 
 
 @contextmanager
-def opened(path: Path, seed: int | None, start: bytes | None) -> Iterator[Folder]:
-    """`start` is for a new run."""
-    path.mkdir(parents=True, exist_ok=True)
+def opened(path: Path, seed: int | None, start: Callable[[], bytes | None]) -> Iterator[Folder]:
+    """`start` gives a new run's network, or None for playouts."""
     is_new = not (path / "run.json").exists()
-    if is_new and any(not e.name.startswith((".", "0000.weights")) for e in path.iterdir()):
+    first = start() if is_new else None
+    path.mkdir(parents=True, exist_ok=True)
+    if is_new and any(not entry.name.startswith(".") for entry in path.iterdir()):
         raise ValueError(f"{path} holds other files: give a new or empty folder")
     with exclusive(path / ".lock"):
         folder = Folder(path.resolve())
         if is_new:
-            folder.begin(secrets.randbits(32) if seed is None else seed, start)
+            folder.begin(secrets.randbits(32) if seed is None else seed, first)
         folder.read()
         if seed not in (None, folder.seed):
             raise ValueError(f"{path} was made with seed {folder.seed}, not {seed}")
@@ -77,18 +78,22 @@ def opened(path: Path, seed: int | None, start: bytes | None) -> Iterator[Folder
 class Folder:
     seed: int
     generations: list[Generation]
+    _from_playouts: bool
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._waiting = path / ".start"  # hidden until run.json is there, so the folder stays new
 
     def begin(self, seed: int, start: bytes | None) -> None:
-        self._weights_file(0).unlink(missing_ok=True)
+        self._from_playouts = start is None
+        self._waiting.unlink(missing_ok=True)
         if start is not None:
-            write_atomically(self._weights_file(0), start)
+            write_atomically(self._waiting, start)
         self._write(seed, [])
 
     def _write(self, seed: int, generations: list[Generation]) -> None:
-        run = {"version": _VERSION, "seed": seed, "generations": [*map(asdict, generations)]}
+        run: dict[str, object] = {"version": _VERSION, "seed": seed}
+        run |= {"from_playouts": self._from_playouts, "generations": [*map(asdict, generations)]}
         write_atomically(self._path / "run.json", f"{json.dumps(run, indent=2)}\n".encode())
 
     def read(self) -> None:
@@ -96,30 +101,33 @@ class Folder:
         try:
             run = json.loads(file.read_bytes())
             if run["version"] == _VERSION:
-                self.seed = int(run["seed"])
+                self.seed, self._from_playouts = int(run["seed"]), bool(run["from_playouts"])
                 self.generations = [*map(_generation, run["generations"])]
                 if any(each.number != n for n, each in enumerate(self.generations, 1)):
                     raise ValueError("a generation is missing")
+                for each in self.generations:
+                    integer("layers", each.layers, 0, _weights.MOST_LAYERS)
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise FormatError(f"{file} is damaged: {error}") from None
         if run["version"] != _VERSION:
             raise FormatError(f"{file} is in format {show(run['version'])}: upgrade nogo")
+        if self._waiting.exists():
+            self._waiting.replace(self.weights_file(0))
         self._tidy()
 
     def best_file(self) -> Path | None:
         """None while that is the playouts."""
         number = max((each.number for each in self.generations if each.promoted), default=0)
-        file = self._weights_file(number)
-        return file if number or file.exists() else None
+        return None if self._from_playouts and not number else self.weights_file(number)
 
     def learner_file(self) -> Path:
         return self._path / f"{len(self.generations):04}.learner"
 
     def add_weights(self, number: int, weights: bytes) -> Path:
-        write_atomically(self._weights_file(number), weights)
-        return self._weights_file(number)
+        write_atomically(self.weights_file(number), weights)
+        return self.weights_file(number)
 
-    def _weights_file(self, number: int) -> Path:
+    def weights_file(self, number: int) -> Path:
         return self._path / f"{number:04}.weights"
 
     def finish(self, generation: Generation, learner: bytes) -> None:

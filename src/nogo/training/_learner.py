@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +12,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nogo.errors import FormatError
 from nogo.model import _weights
 from nogo.training._batch import Batch, Graphs, Positions
 from nogo.training._model import Model, run_of_each
@@ -89,15 +89,20 @@ class Learner:
         torch.save([self.model.state_dict(), self._adam.state_dict(), self._momentum], file)
         return file.getvalue()
 
-    def load(self, path: Path) -> None:
-        data = path.read_bytes()
+    def load(self, path: Path) -> bool:
+        """False if the file is missing or damaged."""
         try:
-            model, adam, momentum = torch.load(io.BytesIO(data), self._device, weights_only=True)
+            data = io.BytesIO(path.read_bytes())
+            if zipfile.ZipFile(data).testzip() is not None:  # PyTorch skips the checksums
+                return False
+            data.seek(0)
+            model, adam, momentum = torch.load(data, self._device, weights_only=True)
             self.model.load_state_dict(model)
             self._adam.load_state_dict(adam)
             self._momentum.copy_(momentum)
-        except Exception as error:  # PyTorch has no one kind for this
-            raise FormatError(f"{path} is damaged: start a new run from best.weights") from error
+        except Exception:  # PyTorch has no one kind for this
+            return False
+        return True
 
 
 def _orthogonal(matrices: Tensor) -> Tensor:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import os
 import random
+import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
 from time import monotonic
@@ -37,6 +39,8 @@ _GAMES_PER_PART = 20
 # Fitting draws on the later half of the generations, up to this many.
 _MOST_GENERATIONS = 20
 _MATCH_SIMULATIONS = 32
+# Guessing scores under 7.
+_MOST_LOSS = 100
 
 
 class Progress(NamedTuple):
@@ -109,7 +113,7 @@ def train(
     executor = check.optional_executor(executor)
     check.optional_event(stop)
     check.optional_callback("progress", progress)
-    first = _starting_weights(start)
+    first = partial(_starting_weights, start)
     try:
         from nogo.training import _learner  # noqa: F401
     except ModuleNotFoundError as error:
@@ -182,7 +186,10 @@ class _Round:
         wanted = layers if self.recipe.layers is None else self.recipe.layers
         learner = Learner(wanted, self._seed("learner"))
         if wanted == layers and earlier:
-            learner.load(self.folder.learner_file())
+            if not learner.load(file := self.folder.learner_file()):
+                last = self.folder.weights_file(len(earlier))
+                warnings.warn(f"{file} cannot be read: going on from {last.name}", stacklevel=4)
+                learner.model.adopt(_weights.loads(_weights.read(last)))
         elif wanted == layers and best is not None:
             learner.model.adopt(_weights.loads(best))
         return learner
@@ -215,6 +222,8 @@ class _Round:
             history.append(losses)
             self._report("fitting", len(history), steps)
         value, policy = np.mean(history[-math.ceil(steps / 10) :], 0).round(4).tolist()
+        if not value + policy < _MOST_LOSS:
+            raise ValueError("the fitting diverged: go on with a lower learning_rate")
         return value, policy
 
     def _match(self, candidate: Path, best: Path | None) -> tuple[int, int]:
