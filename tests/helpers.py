@@ -2,7 +2,9 @@ import io
 import json
 import math
 import random
+import signal
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -74,6 +76,25 @@ def eventually(condition, seconds=60):
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return bool(condition())
+
+
+def interrupted(call):
+    before = {*threading.enumerate()}
+    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
+    # A shell starts background jobs with SIGINT ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        timer.start()
+        call()
+    except KeyboardInterrupt:
+        # A helper that was just being started or joined ends a moment later.
+        deadline = time.monotonic() + 10
+        while {*threading.enumerate()} - before and time.monotonic() < deadline:
+            time.sleep(0.001)
+        return {*threading.enumerate()} <= before
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    return False
 
 
 def have_ended(pids):

@@ -85,7 +85,7 @@ def test_faults_are_named(data, message, tmp_path):
 @pytest.mark.parametrize(
     ("text", "format", "message"),
     [
-        ("(;SZ[7])", "save", "only a 9x9 board"),
+        ("(;SZ[7])", "save", "on a 9x9 board"),
         ("(;SZ[9])", "save", "forbids the centre opening"),
         ("(;SZ[9];W[aa])", "save", "do not give Black the move"),
         ('(;SZ[9]NOGO[{"version": 1, "holes": "A1"}])', "botzone", "without holes"),

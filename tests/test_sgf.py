@@ -37,7 +37,9 @@ def detailed_games(draw):
         info=draw(st.dictionaries(st.sampled_from(["EV", "GC", "DT"]), any_text)),
         winner=draw(sides),
         human=draw(sides),
-        reason=draw(st.none() | st.sampled_from([r for r in Reason if r != "no_moves"])),
+        reason=draw(
+            st.none() | st.sampled_from([r for r in Reason if r not in ("no_moves", "five")])
+        ),
         losing_move=last,
     )
 

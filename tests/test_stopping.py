@@ -1,11 +1,10 @@
 """Calls that would never end by themselves. How soon they stop is in benchmarks/limits.py."""
 
 import math
-import signal
 import threading
-import time
 
 import pytest
+from helpers import interrupted
 
 import nogo
 from nogo import Board, MCTSPlayer, Minimax, perft, playouts
@@ -34,25 +33,6 @@ def stop():
     timer.start()
     yield event
     timer.join()
-
-
-def interrupted(call):
-    before = {*threading.enumerate()}
-    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
-    # A shell starts background jobs with SIGINT ignored.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        timer.start()
-        call()
-    except KeyboardInterrupt:
-        # A helper that was just being started or joined ends a moment later.
-        deadline = time.monotonic() + 10
-        while {*threading.enumerate()} - before and time.monotonic() < deadline:
-            time.sleep(0.001)
-        return {*threading.enumerate()} <= before
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    return False
 
 
 def test_stop_ends_a_search(player, stop):

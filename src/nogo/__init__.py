@@ -35,6 +35,7 @@ from nogo.search import Candidate, Player, PlayerLike, SearchResult
 if TYPE_CHECKING:
     from nogo import arena as arena
     from nogo import botzone as botzone
+    from nogo import gomoku as gomoku
     from nogo import gtp as gtp
     from nogo import records as records
     from nogo import review as review
@@ -44,13 +45,16 @@ if TYPE_CHECKING:
     from nogo.solver import Solution, solve
     from nogo.specs import load_player
 else:
+    _LAZY_MODULES = (
+        "arena", "botzone", "gomoku", "gtp", "records", "review", "rl", "solver", "training"
+    )  # fmt: skip
 
     def __getattr__(name: str) -> object:
         if name == "load_player":
             return import_module("nogo.specs").load_player
         if name in ("Solution", "solve"):
             return getattr(import_module("nogo.solver"), name)
-        if name in ("arena", "botzone", "gtp", "records", "review", "rl", "solver", "training"):
+        if name in _LAZY_MODULES:
             return import_module(f"nogo.{name}")
         raise AttributeError(f"module 'nogo' has no attribute {name!r}")
 

@@ -16,7 +16,6 @@ cdef class BoardCore:
     cdef BoardCore duplicate(self)
 
 
-cdef object color_of(int side)
 cdef BoardCore as_board(board)   # or TypeError
 # A copy of a caller's board that native code may play on without the GIL.
 cdef BoardCore private_copy(board)

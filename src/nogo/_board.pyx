@@ -5,54 +5,21 @@ it builds its result from a local copy. So no other thread sees or makes half a 
 """
 
 from cpython.list cimport PyList_New, PyList_SET_ITEM
-from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.ref cimport Py_INCREF
 from libc.stdint cimport int8_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from nogo cimport _core as core
+from nogo._convert cimport array_of, color_of, index_in, refusal, side_of
 from nogo._core cimport BLACK, EMPTY, HOLE, MAX_CELLS, WHITE, WIDE_WORDS, Shape, Step
 from nogo._platform cimport has_bit
 
 import numpy as np
 
 from nogo._arguments import show
-from nogo.coordinates import locate
-from nogo.errors import IllegalMoveError, InvalidPositionError, OffBoardError
-from nogo.primitives import Color, Group, Illegal, Point
+from nogo.errors import InvalidPositionError, OffBoardError
+from nogo.primitives import Group, Illegal
 from nogo.rules import Rules
-
-cdef object POINT = Point
-cdef object COLOR_BLACK = Color.BLACK
-cdef object COLOR_WHITE = Color.WHITE
-cdef dict EXPLANATIONS = {
-    Illegal.OFF_BOARD: "it is not a point of the board",
-    Illegal.OCCUPIED: "the point is occupied",
-    Illegal.CAPTURE: "it would capture an opposing group",
-    Illegal.SUICIDE: "it would be suicide, leaving its own group with no liberty",
-    Illegal.CENTER_OPENING: "these rules forbid opening in the centre",
-}
-
-
-cdef object color_of(int side):
-    return COLOR_BLACK if side == BLACK else COLOR_WHITE
-
-
-cdef inline int _side(color, int default) except -1:
-    if color is None:
-        return default
-    if color is COLOR_BLACK:
-        return BLACK
-    if color is COLOR_WHITE:
-        return WHITE
-    raise TypeError(f"a colour is Color.BLACK or Color.WHITE, not {show(color)}")
-
-
-cdef inline long long _below(number, int bound) noexcept:
-    # An exact int if it is in range(bound), else -1.
-    cdef int overflow
-    cdef long long value = PyLong_AsLongLongAndOverflow(number, &overflow)
-    return value if 0 <= value < bound else -1
 
 
 cdef BoardCore as_board(board):
@@ -90,22 +57,8 @@ cdef class BoardCore:
 
     cdef int index_of(self, move) except -2:
         cdef const Shape* shape = self.state().shape
-        cdef long long x, y, point
-        if type(move) is int:
-            point = _below(move, shape.cells)
-        else:
-            if not (
-                (type(move) is POINT or type(move) is tuple)
-                and len(<tuple>move) == 2
-                and type((<tuple>move)[0]) is int
-                and type((<tuple>move)[1]) is int
-            ):
-                move = locate(move, shape.width, shape.height)
-                if move is None:
-                    return -1
-            x, y = _below((<tuple>move)[0], shape.width), _below((<tuple>move)[1], shape.height)
-            point = -1 if x < 0 or y < 0 else y * shape.width + x
-        return -1 if point < 0 or shape.blank[point] == HOLE else <int>point
+        cdef int point = index_in(move, shape.width, shape.height)
+        return -1 if point < 0 or shape.blank[point] == HOLE else point
 
     cdef int require_index(self, move) except -1:
         cdef int point = self.index_of(move)
@@ -204,7 +157,7 @@ cdef class BoardCore:
         cdef int point
         for point in range(position.shape.cells):
             values[point] = (position.cells[point] == BLACK) - (position.cells[point] == WHITE)
-        return _array(position.shape, <char*>values, np.int8)
+        return array_of(position.shape.width, position.shape.height, <char*>values, np.int8)
 
     def group(self, point):
         """The group of the stone on a point."""
@@ -252,33 +205,33 @@ cdef class BoardCore:
         """The legal points in index order, for the side to move unless `color` is given."""
         cdef Position* position = self.state()
         cdef int16_t moves[MAX_CELLS]
-        cdef int count = core.list_legal(position, _side(color, core.turn(position)), moves)
+        cdef int count = core.list_legal(position, side_of(color, core.turn(position)), moves)
         return self.points_of(moves, count)
 
     def legal_mask(self, color=None):
         """A new bool array of shape (height, width), true on the legal points."""
         cdef Position* position = self.state()
-        cdef int point, side = _side(color, core.turn(position))
+        cdef int point, side = side_of(color, core.turn(position))
         cdef char mask[MAX_CELLS]
         for point in range(position.shape.cells):
             mask[point] = core.is_legal(position, point, side)
-        return _array(position.shape, mask, np.bool_)
+        return array_of(position.shape.width, position.shape.height, mask, np.bool_)
 
     def count_legal(self, color=None):
         """The number of legal moves."""
         cdef Position* position = self.state()
-        return core.count_legal(position, _side(color, core.turn(position)))
+        return core.count_legal(position, side_of(color, core.turn(position)))
 
     def is_legal(self, move, color=None):
         """Whether a move may be played."""
         cdef int point = self.index_of(move)
-        cdef int side = _side(color, core.turn(&self.position))
+        cdef int side = side_of(color, core.turn(&self.position))
         return point >= 0 and core.is_legal(&self.position, point, side)
 
     def why_illegal(self, move, color=None):
         """The rule that forbids a move, or None if it is legal."""
         cdef int point = self.index_of(move)
-        return self.reason(point, _side(color, core.turn(&self.position)))
+        return self.reason(point, side_of(color, core.turn(&self.position)))
 
     def is_over(self):
         """Whether the side to move has no legal move, and so has lost."""
@@ -296,19 +249,12 @@ cdef class BoardCore:
     def push(self, move, color=None):
         """Play a move, or raise IllegalMoveError. After `color`, the other side is to move."""
         cdef int point = self.index_of(move)
-        cdef int side = _side(color, core.turn(&self.position))
+        cdef int side = side_of(color, core.turn(&self.position))
         reason = self.reason(point, side)
         if reason is None:
             core.play(&self.position, point, side)
             return
-        if point >= 0:
-            move = self.geometry.points[point]
-        name = show(move) if point < 0 else self._rules.vertex(move)
-        raise IllegalMoveError(
-            f"{color_of(side).name.title()} cannot play {name}: {EXPLANATIONS[reason]}",
-            move,
-            reason,
-        )
+        raise refusal(self._rules, move if point < 0 else self.geometry.points[point], side, reason)
 
     def pop(self):
         """Take back the last move and return it."""
@@ -321,7 +267,7 @@ cdef class BoardCore:
     def _set_up(self, bytes stones not None, turn):
         """Make this empty board a set-up position, from a signed byte a cell as in `to_numpy`."""
         cdef Position* position = self.state()
-        cdef int point, side, to_move = _side(turn, BLACK)
+        cdef int point, side, to_move = side_of(turn, BLACK)
         if position.ply or len(stones) != position.shape.cells:
             raise InvalidPositionError(f"these stones do not fit an empty board of {self._rules}")
         for point in range(position.shape.cells):
@@ -346,10 +292,6 @@ cdef class BoardCore:
         for ply in range(1, position.ply + 1):
             key ^= core.stone_key(images[position.steps[ply].point], position.steps[ply].color)
         return key
-
-
-cdef object _array(const Shape* shape, const char* values, dtype):
-    return np.ndarray((shape.height, shape.width), dtype, bytearray(values[:shape.cells]))
 
 
 cdef str _set_up_fault(BoardCore board, int point, int side):

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from nogo._arguments import show
 from nogo._files import wide_encoding
+from nogo._grid import Grid
 from nogo.coordinates import column_name
 from nogo.errors import FormatError
-from nogo.primitives import Color
-from nogo.rules import Rules
+from nogo.primitives import Color, Point
 
 __all__ = ["MAX_LENGTH", "Diagram", "decode", "parse", "render", "rows"]
 
@@ -25,7 +25,7 @@ MAX_LENGTH = 100_000
 _EMPTY = ".+·・∙"
 _HOLE = "#"
 _VALUES = dict.fromkeys("XxBb●", 1) | dict.fromkeys("OoWw○◯", -1) | dict.fromkeys(_EMPTY + _HOLE, 0)
-_BAN = "centre opening forbidden"
+BAN = "centre opening forbidden"
 
 _SIDE = r"(black|white|[XOBW●○])"
 _TURN = re.compile(
@@ -35,7 +35,10 @@ _TURN = re.compile(
     r"|([黑白])[方棋]?[先走下行]|[轮輪]到([黑白])",
     re.IGNORECASE,
 )
-_BANNED = re.compile(r"cent(?:re|er)\s+opening\s+forbidden", re.IGNORECASE)
+_OPTION = re.compile(
+    r"(?P<ban>cent(?:re|er)\s+opening\s+forbidden)|(?P<exact>exactly\s+five)|(?P<gomoku>gomoku|五子棋)",
+    re.IGNORECASE,
+)
 _RULE_LINE = re.compile(r"[+|]?[-=_─][-=_─+|]*|```\w*")
 _LEADING_NUMBER = re.compile(r"\|?([0-9]{1,3})[:)]?")
 _DOTTED_NUMBER = re.compile(r"^(\s*[0-9]{1,3})\.(?=\s+\S)")
@@ -43,11 +46,18 @@ _TRAILING_NUMBER = re.compile(r"([0-9]{1,3})\|?$")
 
 
 class Diagram(NamedTuple):
-    """What a diagram says. `turn` is None if it does not say."""
+    """What a diagram says. `turn` and `game` are None if it does not say."""
 
-    rules: Rules
     stones: NDArray[np.int8]
+    holes: frozenset[Point]
     turn: Color | None
+    game: str | None
+    ban: bool
+    exact_five: bool
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.stones.shape[1], self.stones.shape[0]
 
 
 class _Line(NamedTuple):
@@ -61,7 +71,7 @@ class _Line(NamedTuple):
         return _Line(self.number, self.text[start:end], self.columns[start:end])
 
 
-def rows(rules: Rules, stones: NDArray[np.int8]) -> list[str]:
+def rows(rules: Grid, stones: NDArray[np.int8]) -> list[str]:
     """Bare rows, top row first."""
     return [
         "".join(_HOLE if (x, y) in rules.holes else ".XO"[stone] for x, stone in enumerate(row))
@@ -69,8 +79,8 @@ def rows(rules: Rules, stones: NDArray[np.int8]) -> list[str]:
     ]
 
 
-def render(rules: Rules, stones: NDArray[np.int8], turn: Color, winner: Color | None) -> str:
-    """Rows with coordinates, then the turn and the rule options."""
+def render(rules: Grid, stones: NDArray[np.int8], status: str) -> str:
+    """Rows with coordinates, then a line on the turn and the rule options."""
     names = [column_name(x) for x in range(rules.width)]
     margin, cell = len(str(rules.height)), len(names[-1])
     labelled = [("", names)]
@@ -79,11 +89,6 @@ def render(rules: Rules, stones: NDArray[np.int8], turn: Color, winner: Color | 
         " ".join([label.rjust(margin), *(symbol.rjust(cell) for symbol in symbols)])
         for label, symbols in labelled
     ]
-    status = f"{turn.name.title()} to move"
-    if winner is not None:
-        status += f", but cannot: {winner.name.title()} wins"
-    if rules.forbid_center_opening:
-        status += f" ({_BAN})"
     return "\n".join([*lines, status])
 
 
@@ -112,22 +117,23 @@ def parse(text: str) -> Diagram:
     if len(text) > MAX_LENGTH:
         raise FormatError(f"a diagram has at most {MAX_LENGTH:,} characters, not {len(text):,}")
 
-    turn, banned, lines, remarks, frame = None, False, [], [], []
+    turn, lines, remarks, frame = None, [], [], []
+    options: set[str | None] = set()
     raws = re.split(r"\r\n|\r|\n", text)
     # In "1. X . .", the first dot is the label's, if every numbered line has one.
     dotted = [_DOTTED_NUMBER.match(raw) for raw in raws if re.match(r"\s*[0-9]+[^0-9]*$", raw)]
     if dotted and all(dotted) and _has_label_dots(raws):
         raws = [_DOTTED_NUMBER.sub(r"\1:", raw) for raw in raws]
     for number, raw in enumerate(raws, 1):
-        said, ban = _TURN.search(raw), _BANNED.search(raw)
+        said, named = _TURN.search(raw), {match.lastgroup for match in _OPTION.finditer(raw)}
         if said:
             side = Color.BLACK if "".join(said.groups(""))[0] in "BbXx●黑" else Color.WHITE
             if turn not in (None, side):
                 raise FormatError("an earlier line gives the other side the turn", number)
             turn = side
-        banned |= ban is not None
+        options |= named
         line = _squeeze(number, raw)
-        if said or ban:
+        if said or named:
             remarks.append((number, raw))
         elif _RULE_LINE.fullmatch(line.text):
             frame.append(line)
@@ -146,13 +152,10 @@ def parse(text: str) -> Diagram:
     for number, raw in remarks:
         _check_remark(number, raw, len(grid[0].text))
 
-    holes = [(x, y) for y, row in enumerate(grid) for x, s in enumerate(row.text) if s == _HOLE]
-    try:
-        rules = Rules(len(grid[0].text), len(grid), holes=holes, forbid_center_opening=banned)
-    except ValueError as error:
-        raise FormatError(f"no such board: {error}") from None
+    holes = (Point(x, y) for y, r in enumerate(grid) for x, s in enumerate(r.text) if s == _HOLE)
     stones = np.array([[_VALUES[symbol] for symbol in row.text] for row in grid], np.int8)
-    return Diagram(rules, stones, turn)
+    game = "gomoku" if options & {"gomoku", "exact"} else None
+    return Diagram(stones, frozenset(holes), turn, game, "ban" in options, "exact" in options)
 
 
 def _has_label_dots(raws: list[str]) -> bool:
@@ -302,7 +305,7 @@ def _check_grid(grid: list[_Line], headers: list[_Line]) -> None:
 
 def _check_remark(number: int, raw: str, width: int) -> None:
     """A line that gives the turn or an option is not read further, so it must not hold a row."""
-    for piece in re.split(f"(?i)(?:{_TURN.pattern}|{_BANNED.pattern})[.!]*|[|:(),;]", raw):
+    for piece in re.split(f"(?i)(?:{_TURN.pattern}|{_OPTION.pattern})[.!]*|[|:(),;]", raw):
         symbols = _squeeze(number, piece or "").text.strip(string.digits + "-")
         if len(symbols) == width > 1 and all(symbol in _VALUES for symbol in symbols):
             raise FormatError("put the turn and the options on a line of their own", number)

@@ -10,10 +10,12 @@ from threading import Event
 from typing import Any, NamedTuple, Self
 
 from nogo import _arguments as check
+from nogo._board_base import AnyBoard
+from nogo._games import KINDS
+from nogo._grid import Grid
 from nogo.board import Board
 from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign, StoppedError
 from nogo.primitives import BoardLike, Color, MoveLike, Point
-from nogo.rules import Rules
 from nogo.search import PlayerLike, move_function, player_name, search_function
 
 __all__ = ["Game", "Reason", "play_game"]
@@ -33,11 +35,15 @@ class Reason(StrEnum):
     ERROR = "error"
 
 
+#: The wins that only the board can give.
+ON_THE_BOARD = (Reason.NO_MOVES, Reason.FIVE)
+
+
 class _Line(NamedTuple):
     """A board in a few hundred bytes, since games are kept by the thousand."""
 
-    kind: type[Board]
-    rules: Rules
+    kind: type[AnyBoard]
+    rules: Grid
     stones: bytes
     turn: int
     steps: array[int]  # the index plus one, negative for White
@@ -51,7 +57,7 @@ class _Line(NamedTuple):
         steps = array("h", [color * (index + 1) for color, index in history])
         return cls(type(board), board.rules, stones, turn, steps, board.is_over(), board.winner())
 
-    def board(self, ply: int) -> Board:
+    def board(self, ply: int) -> AnyBoard:
         history = [(1, step - 1) if step > 0 else (-1, -step - 1) for step in self.steps[:ply]]
         return self.kind._replay(self.rules, self.stones, self.turn, history)
 
@@ -100,10 +106,11 @@ class Game:
             )
         line = self._line if isinstance(self._line, _Line) else _Line.of(self._line)
         winner, reason = self.winner, None if self.reason is None else Reason(self.reason)
-        if line.over and reason in (None, Reason.NO_MOVES) and winner in (None, line.winner):
-            winner, reason = line.winner, Reason.NO_MOVES
-        elif reason is Reason.NO_MOVES:
-            raise ValueError("the reason is no_moves, but the board does not show that result")
+        shown = Reason(KINDS[line.rules.game].won_by) if line.winner else Reason.DRAW
+        if line.over and reason in (None, shown) and winner in (None, line.winner):
+            winner, reason = line.winner, shown
+        elif reason in ON_THE_BOARD:
+            raise ValueError(f"the reason is {reason}, but the board does not show that result")
         last = len(line.steps) + (self.losing_move is not None)
         comments = {
             check.integer("a move number in move_comments", number, 1, last): text
@@ -131,17 +138,17 @@ class Game:
         return cls(board, **details)
 
     @property
-    def rules(self) -> Rules:
-        """The rules that the game was played under."""
-        rules: Rules = self._line.rules
-        return rules
+    def rules(self) -> Any:
+        """The rules that the game was played under: `nogo.Rules` or `nogo.gomoku.Rules`."""
+        return self._line.rules
 
     @property
     def moves(self) -> list[Point]:
         """The legal moves made, as a new list."""
-        return self.board().moves
+        board: AnyBoard = self.board()
+        return board.moves
 
-    def board(self, ply: int | None = None) -> Board:
+    def board(self, ply: int | None = None) -> Any:
         """A new board after `ply` moves, by default all. A negative `ply` counts from the end."""
         line: _Line = self._line
         length = len(line.steps)
@@ -162,7 +169,7 @@ class Game:
         )
 
 
-def _restore(cls: type[Game], version: int, board: Board, details: dict[str, Any]) -> Game:
+def _restore(cls: type[Game], version: int, board: AnyBoard, details: dict[str, Any]) -> Game:
     """Named by stored pickles."""
     if version != _PICKLE_VERSION:
         raise FormatError(f"this game was pickled in format {check.show(version)}: upgrade nogo")
@@ -175,7 +182,7 @@ def _texts(name: str, texts: Any) -> dict[Any, str]:
     return dict(texts)
 
 
-def _plain_move(move: Any, rules: Rules) -> Point | str | None:
+def _plain_move(move: Any, rules: Grid) -> Point | str | None:
     """A `Point` where the move has coordinates, and otherwise text."""
     if move is None:
         return None
@@ -200,7 +207,7 @@ def play_game(
     stop: Event | None = None,
     progress: Callable[[Any], object] | None = None,
 ) -> Game:
-    """Play from `board`, by default an empty 9x9 one, to the end.
+    """Play from `board`, by default an empty 9x9 one for NoGo, to the end.
 
     Players get copies of the board. One that resigns, passes or moves illegally loses; any other
     exception in a player propagates. `seed` reseeds the players through their `new_game`.

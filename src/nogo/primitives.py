@@ -46,6 +46,7 @@ class Illegal(Enum):
     """Why a move is illegal. Where several reasons hold, the first of these is given."""
 
     OFF_BOARD = "off_board"
+    GAME_OVER = "game_over"  # in Gomoku
     OCCUPIED = "occupied"
     CAPTURE = "capture"
     SUICIDE = "suicide"

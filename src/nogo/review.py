@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nogo import _arguments as check
+from nogo._games import KINDS
 from nogo.errors import StoppedError
 from nogo.game import Game
-from nogo.players import MCTSPlayer
 from nogo.primitives import Color, Point
 from nogo.svg import SVG, value_graph
 
@@ -61,12 +61,12 @@ class Review:
 
 def review(
     game: Game,
-    player: MCTSPlayer | None = None,
+    player: Any = None,
     *,
     stop: Event | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Review:
-    """Search every position of a game, by default for 0.2 s each.
+    """Search every position of a game, by default with its strongest player for 0.2 s each.
 
     `progress` gets the number of positions done. `stop` raises `StoppedError`.
 
@@ -80,7 +80,8 @@ def review(
     if player is not None and not hasattr(player, "search"):
         raise TypeError(f"player must have search, unlike {check.show(player)}")
     check.optional_callback("progress", progress)
-    player = player or MCTSPlayer(time=0.2)
+    player = player or KINDS[game.rules.game].strongest()(time=0.2)
+    scaled = getattr(player, "_expectation", lambda value: min(max(value, -1.0), 1.0))
     final = game.board()
     history = final.history
     # Each position's best move, and its value for Black.
@@ -91,7 +92,8 @@ def review(
         if stop is not None and stop.is_set():
             raise StoppedError(f"stopped after {ply} positions")
         bests += [] if result is None else [result.move]
-        values.append(color.value * (-1.0 if result is None else min(max(result.value, -1.0), 1.0)))
+        shown = float(getattr(board.winner(), "value", 0))
+        values.append(shown if result is None else color.value * scaled(result.value))
         proven.append(result is None or result.winner is not None)
         if progress is not None:
             progress(ply + 1)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from nogo._arguments import flag, integer, show
-from nogo.coordinates import Symmetry, column_name, image, locate
-from nogo.errors import OffBoardError
+from nogo._grid import Grid
+from nogo.coordinates import Symmetry
 from nogo.primitives import MoveLike, Point
 
 __all__ = ["MAX_POINTS", "MAX_SIDE", "Rules", "Symmetry"]
@@ -19,7 +18,7 @@ MAX_POINTS = 361
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Rules:
+class Rules(Grid):
     """A rectangle, square unless `height` is given, less its `holes`.
 
     `forbid_center_opening` keeps Black off the centre while the board is empty. It has no effect
@@ -30,6 +29,7 @@ class Rules:
     (Point(x=1, y=3), 16, 'B1')
     """
 
+    game = "nogo"
     width: int
     height: int
     holes: frozenset[Point]
@@ -60,76 +60,10 @@ class Rules:
         fields["holes"] = frozenset(self.point(hole) for hole in holes)
         fields["forbid_center_opening"] = flag("forbid_center_opening", forbid_center_opening)
 
-    def point(self, move: MoveLike) -> Point:
-        """The move as a `Point`. A hole has coordinates too; outside the rectangle is an error."""
-        point = locate(move, self.width, self.height)
-        if point is None:
-            raise OffBoardError(f"{show(move)} is off the {self.width}x{self.height} board")
-        return point
-
-    def index(self, move: MoveLike) -> int:
-        """The move as an action index, `y * width + x`."""
-        x, y = self.point(move)
-        return y * self.width + x
-
-    def vertex(self, move: MoveLike) -> str:
-        """The move as a GTP vertex."""
-        x, y = self.point(move)
-        return f"{column_name(x)}{self.height - y}"
-
-    @cached_property
-    def points(self) -> tuple[Point, ...]:
-        """Every point that can hold a stone, in index order."""
-        grid = (Point(x, y) for y in range(self.height) for x in range(self.width))
-        return tuple(point for point in grid if point not in self.holes)
-
-    def neighbors(self, move: MoveLike) -> tuple[Point, ...]:
-        """The adjacent points, in index order and without holes."""
-        x, y = self.point(move)
-        around = (Point(x, y - 1), Point(x - 1, y), Point(x + 1, y), Point(x, y + 1))
-        return tuple(
-            point
-            for point in around
-            if 0 <= point.x < self.width and 0 <= point.y < self.height and point not in self.holes
-        )
-
-    @cached_property
-    def symmetries(self) -> tuple[Symmetry, ...]:
-        """Those of the eight that keep the shape and the holes, the identity first."""
-        return tuple(
-            symmetry
-            for symmetry in Symmetry
-            if (self.width == self.height or not symmetry.swaps_axes)
-            and {image(hole, symmetry, self.width, self.height) for hole in self.holes}
-            == self.holes
-        )
-
-    def transform(self, move: MoveLike, symmetry: Symmetry) -> Point:
-        """Where one of `symmetries` takes a move."""
-        if not isinstance(symmetry, Symmetry):
-            raise TypeError(f"symmetry must be a Symmetry, not {show(symmetry)}")
-        if symmetry not in self.symmetries:
-            raise ValueError(f"{symmetry} does not keep the shape and holes of {self}")
-        return image(self.point(move), symmetry, self.width, self.height)
-
-    @cached_property
-    def _index_maps(self) -> dict[Symmetry, tuple[int, ...]]:
-        """For each symmetry, the index that each index goes to."""
-        cells = range(self.width * self.height)
-        return {
-            symmetry: tuple(self.index(self.transform(index, symmetry)) for index in cells)
-            for symmetry in self.symmetries
-        }
-
-    def __repr__(self) -> str:
-        arguments = [str(self.width)]
-        if self.height != self.width:
-            arguments.append(str(self.height))
-        if self.holes:
-            arguments.append(f"holes={_plain(self.holes)}")
-        if self.forbid_center_opening:
-            arguments.append("forbid_center_opening=True")
-        return f"Rules({', '.join(arguments)})"
+    @property
+    def _options(self) -> dict[str, object]:
+        options = {"holes": _plain(self.holes), "forbid_center_opening": self.forbid_center_opening}
+        return {name: value for name, value in options.items() if value}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.width, self.height, _plain(self.holes), self.forbid_center_opening)

@@ -18,21 +18,19 @@ from pathlib import Path
 from typing import Any
 
 from nogo._arguments import show
-from nogo.botzone import BotzonePlayer
-from nogo.gtp import GTPPlayer
-from nogo.players import GreedyPlayer, MCTSPlayer, Minimax, RandomPlayer
+from nogo._games import KINDS, kind_named
+from nogo.players import RandomPlayer
 from nogo.primitives import MoveLike
 from nogo.search import Player, move_function, search_function
 
 __all__ = ["is_spec", "load_player"]
 
-_BUILT_IN: dict[str, Callable[..., Player]] = {
-    "random": RandomPlayer,
-    "greedy": GreedyPlayer,
-    "mcts": MCTSPlayer,
-    "minimax": Minimax,
+_BUILT_IN = {"random", *(name for kind in KINDS.values() for name in kind.searchers)}
+_ENGINES = {
+    "gtp": ("nogo.gtp", "GTPPlayer"),
+    "botzone": ("nogo.botzone", "BotzonePlayer"),
+    "gomocup": ("nogo.gomoku.gomocup", "GomocupPlayer"),
 }
-_ENGINES: dict[str, Callable[[str], Player]] = {"gtp": GTPPlayer, "botzone": BotzonePlayer}
 _WORDS = {"true": True, "false": False, "none": None}
 # The last colon, since a Windows path has one of its own.
 _REFERENCE = re.compile(
@@ -40,7 +38,7 @@ _REFERENCE = re.compile(
 )
 _FORMS = (
     "random, greedy, mcts:time=0.5, minimax:depth=3, my_bot.py:name, package.module:name, "
-    "gtp:COMMAND or botzone:COMMAND"
+    "gtp:COMMAND, botzone:COMMAND or gomocup:COMMAND"
 )
 
 _module_numbers = itertools.count()
@@ -49,9 +47,10 @@ _neighbors: dict[str, Path] = {}
 _import_lock = threading.RLock()
 
 
-def load_player(spec: str) -> Player:
+def load_player(spec: str, game: str | None = None) -> Player:
     """The player that a spec names. A fault in the spec raises `ValueError`.
 
+    `game` is "nogo" or "gomoku". Without it, `minimax` is NoGo's and every protocol is taken.
     A spec can run any code, so take none from people that you do not trust.
 
     >>> load_player("mcts:time=0.5,threads=2")
@@ -62,10 +61,17 @@ def load_player(spec: str) -> Player:
     if not isinstance(spec, str):
         raise TypeError(f"a player's spec is a str, not {show(spec)}")
     kind, _, rest = spec.strip().partition(":")
-    if kind.lower() in _ENGINES:
-        return _ENGINES[kind.lower()](rest.strip())
-    if kind.lower() in _BUILT_IN:
-        return _built_in(kind.lower(), rest)
+    kind, table = kind.lower(), kind_named("nogo" if game is None else game)
+    usable = "random", *table.searchers, *(_ENGINES if game is None else table.protocols)
+    if kind in {*_ENGINES, *_BUILT_IN} - {*usable}:
+        raise ValueError(f"{kind} does not play {table.title}: use {', '.join(usable)} or your own")
+    if kind in _ENGINES:
+        module, name = _ENGINES[kind]
+        engine: Player = getattr(importlib.import_module(module), name)(rest.strip())
+        return engine
+    if kind in _BUILT_IN:
+        make = RandomPlayer if kind == "random" else table.get(table.searchers[kind])
+        return _built_in(kind, make, rest)
     if _REFERENCE.fullmatch(spec.strip()):
         return _Loaded(spec.strip())
     if spec.lower().endswith(".py"):
@@ -87,8 +93,7 @@ def source_of(player: object) -> Path | None:
     return player._source if isinstance(player, _Reference) else None
 
 
-def _built_in(kind: str, text: str) -> Player:
-    make = _BUILT_IN[kind]
+def _built_in(kind: str, make: Callable[..., Player], text: str) -> Player:
     known = inspect.signature(make).parameters
     options: dict[str, Any] = {}
     # A comma that starts no option belongs to a path.

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nogo._arguments import finite, integer, show
+from nogo._grid import Grid
 from nogo.coordinates import column_name
 from nogo.primitives import Point
-from nogo.rules import Rules
 
 __all__ = ["SVG", "Heatmap", "draw", "value_graph"]
 
@@ -34,7 +34,7 @@ class SVG(str):
 
 
 def draw(
-    rules: Rules,
+    rules: Grid,
     stones: NDArray[np.int8],
     *,
     size: int | None,
@@ -85,7 +85,7 @@ def _circle(point: Point, radius: int, kind: str, style: str) -> str:
     return f'<circle class="{kind}" cx="{x}" cy="{y}" r="{radius}" {style}/>'
 
 
-def _grid(rules: Rules) -> Iterator[str]:
+def _grid(rules: Grid) -> Iterator[str]:
     # A point with no neighbour shows as a line of no length, by its round cap.
     lines = "".join(
         f"M{point.x * _CELL} {point.y * _CELL}L{end.x * _CELL} {end.y * _CELL}"
@@ -101,7 +101,7 @@ def _grid(rules: Rules) -> Iterator[str]:
         )
 
 
-def _labels(rules: Rules) -> Iterator[str]:
+def _labels(rules: Grid) -> Iterator[str]:
     yield f'<g font-size="13" fill="{_INK}">'
     for x in range(rules.width):
         for y in (-26, (rules.height - 1) * _CELL + 35):
@@ -112,7 +112,7 @@ def _labels(rules: Rules) -> Iterator[str]:
     yield "</g>"
 
 
-def _read_heatmap(rules: Rules, heatmap: Heatmap) -> dict[Point, float]:
+def _read_heatmap(rules: Grid, heatmap: Heatmap) -> dict[Point, float]:
     items: Iterable[tuple[Any, Any]]
     if isinstance(heatmap, Mapping):
         items = heatmap.items()
@@ -131,7 +131,7 @@ def _read_heatmap(rules: Rules, heatmap: Heatmap) -> dict[Point, float]:
     }
 
 
-def _heat(rules: Rules, values: dict[Point, float]) -> Iterator[str]:
+def _heat(rules: Grid, values: dict[Point, float]) -> Iterator[str]:
     # Halved, so that the span of the largest floats is finite.
     low, high = min([0, *values.values()]) / 2, max([0, *values.values()]) / 2
     for point, value in values.items():

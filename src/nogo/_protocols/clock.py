@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 from nogo._arguments import show
+from nogo._board_base import AnyBoard
 from nogo._protocols.player import EnginePlayer
-from nogo.board import Board
 from nogo.errors import IllegalMoveError
 from nogo.primitives import Point
 from nogo.search import PlayerLike, move_function, search_function
@@ -79,7 +79,7 @@ def process_age() -> float:
     return time.process_time()
 
 
-def timed_move(player: PlayerLike, board: Board, seconds: float | None) -> Point:
+def timed_move(player: PlayerLike, board: AnyBoard, seconds: float | None) -> Point:
     """The player's move, checked. One with `search` gets `seconds`, or its own time if less."""
     if seconds is None or (search := search_function(player)) is None:
         move = move_function(player)(board.copy())

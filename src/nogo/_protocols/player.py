@@ -6,13 +6,14 @@ import os
 import re
 import shlex
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 from time import monotonic
 from typing import Any, Self
 
 from nogo import _arguments as check
+from nogo._board_base import AnyBoard
 from nogo._files import PathLike, as_path
 from nogo._protocols.process import Command, Process, split_command
 from nogo.board import Board
@@ -24,6 +25,8 @@ from nogo.search import Candidate, SearchResult
 
 class EnginePlayer:
     """Starts its engine on first use, and again after a fault or `close`."""
+
+    _board_type: type[AnyBoard] = Board
 
     def __init__(
         self,
@@ -41,13 +44,13 @@ class EnginePlayer:
         self.cwd = None if cwd is None else os.fspath(as_path(cwd, "cwd"))
         self._lock = threading.Lock()
 
-    def choose_move(self, board: Board) -> Point:
+    def choose_move(self, board: Any) -> Point:
         """The engine's move. Its faults raise `EngineError`, and its resignation `Resign`."""
         return self.search(board).move
 
     def search(
         self,
-        board: Board,
+        board: Any,
         *,
         time: float | None = None,
         stop: threading.Event | None = None,
@@ -61,7 +64,7 @@ class EnginePlayer:
         time = check.optional_seconds(time)
         check.optional_event(stop)
         check.optional_callback("progress", progress)
-        board, start = starting_position(board), monotonic()
+        board, start = starting_position(board, self._board_type), monotonic()
         with self._exclusive():
             move = self._move(board, time, stop)
         candidates = (Candidate(move, 0.0, 0),)
@@ -70,12 +73,15 @@ class EnginePlayer:
             progress(result)
         return result
 
+    def start(self) -> None:
+        """Start the engine now, if it is one that keeps running between moves."""
+
     def close(self) -> None:
         """End the engine and its descendants. The next move starts it again."""
         with self._exclusive():
             self._end(polite=True)
 
-    def _move(self, board: Board, time: float | None, stop: threading.Event | None) -> Point:
+    def _move(self, board: Any, time: float | None, stop: threading.Event | None) -> Point:
         raise NotImplementedError
 
     def _end(self, *, polite: bool) -> None:
@@ -124,17 +130,19 @@ def _short_name(command: list[str]) -> str:
     return (words[1] if interpreted else words[0] if words else command[0])[:60]
 
 
-def moves_to(board: Board) -> list[tuple[Color, Point]]:
+def moves_to(board: AnyBoard, order: Iterable[Point] | None = None) -> list[tuple[Color, Point]]:
     """Moves that lead to the position, taking turns as far as the stones allow.
 
     Any order is legal. Engines ignore or refuse a colour that is out of turn, so the order is
-    worked out from the end. For an ordinary game it is the history.
+    worked out from the end. For an ordinary game it is the history. `order` has all the stones, in
+    place of that.
     """
     history = board.history
     played = {point for _, point in history}
     center = Point(board.rules.width // 2, board.rules.height // 2)
     set_up = [p for p in board.rules.points if p not in played and board[p] is not None]
     stones = [*sorted(set_up, key=lambda point: point == center), *(p for _, p in history)]
+    stones = stones if order is None else [*order]
     sides = (
         [(color, point) for point in reversed(stones) if board[point] is color]
         for color in (board.turn.other, board.turn)
@@ -142,7 +150,7 @@ def moves_to(board: Board) -> list[tuple[Color, Point]]:
     return [move for pair in zip_longest(*sides) for move in pair if move is not None][::-1]
 
 
-def legal_point(board: Board, move: str | tuple[int, int], process: Process) -> Point:
+def legal_point(board: AnyBoard, move: str | tuple[int, int], process: Process) -> Point:
     """An engine's move, which must be well formed."""
     if move == "pass":
         message = process.report("passed, but NoGo has no pass")
@@ -152,4 +160,5 @@ def legal_point(board: Board, move: str | tuple[int, int], process: Process) -> 
     except IllegalMoveError as error:
         message = process.report(f"chose an illegal move. {error}")
         raise IllegalEngineMoveError(message, error.move, error.reason) from None
-    return board.rules.point(move)
+    point: Point = board.rules.point(move)
+    return point

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import queue
 import re
@@ -56,9 +57,11 @@ class Hang(EngineError):
 class Process:
     """Starts at once. It and its descendants end with `close`, or with this interpreter."""
 
-    def __init__(self, command: list[str], cwd: str | None = None) -> None:
+    def __init__(
+        self, command: list[str], cwd: str | None = None, ends_at_cr: bool = False
+    ) -> None:
         self._command = command
-        self._family = _Family(command, cwd)
+        self._family = _Family(command, cwd, ends_at_cr)
         self._finalizer = weakref.finalize(self, self._family.end)
         self._log: deque[str] = deque(maxlen=12)
         self._heard = 0
@@ -136,10 +139,29 @@ class Process:
             self._finalizer()
 
 
+class _CarriageReturns(io.RawIOBase):
+    """Reads CR as LF. A text stream would wait to see whether an LF follows."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read1(len(buffer)).replace(b"\r", b"\n")
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
 class _Family:
     """The child, its descendants, and a thread on each pipe so that none can block."""
 
-    def __init__(self, command: list[str], cwd: str | None) -> None:
+    def __init__(self, command: list[str], cwd: str | None, ends_at_cr: bool) -> None:
         self.inbox: queue.Queue[bytes] = queue.Queue(32)
         self.outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.stderr_bytes, self.stderr_tail = 0, b""
@@ -151,11 +173,12 @@ class _Family:
             cause = getattr(error, "strerror", None) or error
             raise EngineError(f"cannot start the engine {shlex.join(command)}: {cause}") from None
         self.child = self.group.child
+        output: Any = self.child.stdout
         self._threads = [
             threading.Thread(target=job, args=(stream,), name="nogo-engine", daemon=True)
             for job, stream in (
                 (self._write, self.child.stdin),
-                (self._read, self.child.stdout),
+                (self._read, io.BufferedReader(_CarriageReturns(output)) if ends_at_cr else output),
                 (self._drain, self.child.stderr),
             )
         ]

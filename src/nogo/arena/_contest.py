@@ -13,17 +13,18 @@ from typing import Any
 
 from nogo import _arguments as check
 from nogo._files import PathLike, as_path
+from nogo._grid import Grid
 from nogo.arena._entrants import Entrant
 from nogo.arena._folder import Folder
 from nogo.arena._identity import identity
-from nogo.arena._plan import Openings, Plan, read_openings
+from nogo.arena._plan import Plan
 from nogo.arena._referee import Outcome
 from nogo.arena._scheduler import outcomes
-from nogo.rules import Rules
+from nogo.game import Game
 
 
 class Contest:
-    """The arguments are those of `match`."""
+    """The arguments are those of `match`, with `rules` and `starts` from `read_openings`."""
 
     def __init__(
         self,
@@ -31,10 +32,10 @@ class Contest:
         pairings: Sequence[tuple[int, int]],
         *,
         games: int,
-        rules: Rules | int,
+        rules: Grid,
         seed: int | None,
         time: float | None,
-        openings: Openings,
+        starts: int | tuple[Game, ...],
         workers: int,
         executor: Executor | None,
         move_timeout: float | None,
@@ -56,7 +57,6 @@ class Contest:
         self._entrants, self._executor, self._move_timeout = entrants, executor, move_timeout
         self._out = None if out is None else as_path(out, "out")
         self._stop = Event() if stop is None else stop
-        rules, starts = read_openings(openings, rules)
         fresh_seed = SystemRandom().getrandbits(31) if self._seed is None else self._seed
         self.plan = Plan(tuple(pairings), rounds, rules, fresh_seed, starts)
 

@@ -34,11 +34,11 @@ class Entrant(NamedTuple):
                 raise EngineError(f"cannot start {self.name}: there is no program {program}")
 
 
-def enter(entries: Iterable[tuple[str | None, Entry]]) -> list[Entrant]:
+def enter(entries: Iterable[tuple[str | None, Entry]], game: str) -> list[Entrant]:
     """Entrants with distinct names and distinct players."""
     entrants: list[Entrant] = []
     for name, entry in entries:
-        player: Any = load_player(entry) if isinstance(entry, str) else entry
+        player: Any = load_player(entry, game) if isinstance(entry, str) else entry
         move_function(player)
         if name is None:
             name = entry if isinstance(entry, str) else _name(player)
@@ -54,5 +54,5 @@ def enter(entries: Iterable[tuple[str | None, Entry]]) -> list[Entrant]:
 
 def _name(player: object) -> str:
     """A built-in player's settings are part of its name."""
-    is_built_in = type(player).__module__.startswith("nogo.players")
+    is_built_in = type(player).__module__.startswith(("nogo.players", "nogo.gomoku.minimax"))
     return repr(player) if is_built_in else player_name(player)

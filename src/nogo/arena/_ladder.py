@@ -68,7 +68,7 @@ def place(player: Entry, *, games: int = 20, rungs: int | None = None, **options
             raise ValueError(f"the ladder's ratings hold only without {name}")
     ladder = LADDER[: None if rungs is None else integer("rungs", rungs, 1, len(LADDER))]
     opponents: dict[str, Entry] = {rung.name: rung.spec for rung in ladder}
-    entrant = enter([(None, player)])[0]
+    entrant = enter([(None, player)], "nogo")[0]
     name = f"{entrant.name} (placed)" if entrant.name in opponents else entrant.name
     return tournament(
         {name: entrant.player, **opponents},

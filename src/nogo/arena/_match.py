@@ -12,14 +12,14 @@ from typing import Literal
 
 from nogo import _arguments as check
 from nogo._files import PathLike
+from nogo._grid import Grid
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
-from nogo.arena._plan import DEFAULT_RULES, Openings
+from nogo.arena._plan import DEFAULT_RULES, Openings, read_openings
 from nogo.arena._referee import Outcome, Timing
 from nogo.arena._statistics import SPRT, elo_of, mean_score, score_interval
 from nogo.game import Game, Reason
 from nogo.primitives import Color
-from nogo.rules import Rules
 
 FORFEITS = (Reason.ILLEGAL, Reason.TIME, Reason.ERROR)
 
@@ -176,7 +176,7 @@ def match(
     b: Entry,
     *,
     games: int,
-    rules: Rules | int = DEFAULT_RULES,
+    rules: Grid | int = DEFAULT_RULES,
     seed: int | None = None,
     time: float | None = None,
     openings: Openings = None,
@@ -196,7 +196,7 @@ def match(
         a: A player, a function of the board, or a spec. The result is from its side.
         b: Its opponent.
         games: Rounded up to whole pairs. With `sprt`, the most to play.
-        rules: Given openings bring their own, if this is left out.
+        rules: Of either game. Given openings bring their own, if this is left out.
         seed: Chooses the openings, and a game's seed for `new_game`, `random` and `numpy.random`.
         time: Seconds a move, for the players that have `search`.
         openings: A number of random moves, by default 4 and fewer on small boards. Or positions to
@@ -214,7 +214,8 @@ def match(
     if sprt is not None and not isinstance(sprt, SPRT):
         raise TypeError(f"sprt must be an SPRT or (elo0, elo1), not {check.show(sprt)}")
     check.optional_callback("progress", progress)
-    entrants = enter([(None, a), (None, b)])
+    rules, starts = read_openings(openings, rules)
+    entrants = enter([(None, a), (None, b)], rules.game)
     contest = Contest(
         entrants,
         [(0, 1)],
@@ -222,7 +223,7 @@ def match(
         rules=rules,
         seed=seed,
         time=time,
-        openings=openings,
+        starts=starts,
         workers=workers,
         executor=executor,
         move_timeout=move_timeout,

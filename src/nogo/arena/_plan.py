@@ -11,13 +11,16 @@ from typing import Any, NamedTuple, TypeAlias
 
 from nogo import _arguments as check
 from nogo import records
+from nogo._board_base import AnyBoard, BoardBase
 from nogo._files import PathLike
-from nogo.board import Board, playable_board
+from nogo._games import new_board
+from nogo._grid import Grid
+from nogo.board import playable_board
 from nogo.game import Game
 from nogo.primitives import MoveLike
 from nogo.rules import Rules
 
-Openings: TypeAlias = int | PathLike | Iterable[Board | Game | Iterable[MoveLike]] | None
+Openings: TypeAlias = int | PathLike | Iterable[AnyBoard | Game | Iterable[MoveLike]] | None
 
 DEFAULT_RULES = Rules()
 
@@ -29,14 +32,14 @@ class Fixture(NamedTuple):
     black: int
     white: int
     seed: int
-    opening: Board
+    opening: AnyBoard
 
 
 @dataclass(frozen=True)
 class Plan:
     pairings: tuple[tuple[int, int], ...]
     rounds: int  # pairs of games in each pairing
-    rules: Rules
+    rules: Grid
     seed: int
     openings: int | tuple[Game, ...]  # a number of random moves, or positions to take in turn
 
@@ -66,27 +69,30 @@ class Plan:
         return f"{len(self.openings)} given, {hashlib.sha256(keys.encode()).hexdigest()[:12]}"
 
 
-def _random_opening(rules: Rules, length: int, seed: int) -> Board:
+def _random_opening(rules: Grid, length: int, seed: int) -> AnyBoard:
     """Shorter if the next move would end the game."""
-    board, random = Board(rules), Random(seed)
+    board, random = new_board(rules), Random(seed)
     while len(board.moves) < length:
-        board.push(random.choice(board.legal_moves()))
+        moves = board.legal_moves()
+        board.push(random.choice([*filter(rules._suits_opening, moves)] or moves))
         if board.is_over():
             board.pop()
             break
     return board
 
 
-def read_openings(openings: Any, rules: Rules | int) -> tuple[Rules, int | tuple[Game, ...]]:
+def read_openings(openings: Any, rules: Grid | int) -> tuple[Grid, int | tuple[Game, ...]]:
     """The rules and the openings. Given positions bring their rules, in place of the default."""
     is_default = rules is DEFAULT_RULES
-    rules = Board(rules).rules
+    rules = new_board(rules).rules
+    assert isinstance(rules, Grid)
     if isinstance(openings, str | os.PathLike):
-        openings = records.load_all(openings)
-    elif isinstance(openings, Board | Game):
+        openings = records.load_all(openings, rules=None if is_default else rules)
+    elif isinstance(openings, BoardBase | Game):
         openings = [openings]
     if not isinstance(openings, Iterable):
-        playable_board(rules)
+        if isinstance(rules, Rules):
+            playable_board(rules)
         if openings is None:
             return rules, min(len(rules.points) // 8, 4)
         return rules, check.integer("openings", openings, 0)
@@ -104,12 +110,12 @@ def read_openings(openings: Any, rules: Rules | int) -> tuple[Rules, int | tuple
     return rules, tuple(map(Game.from_board, boards))
 
 
-def _opening(item: Any, rules: Rules, number: int) -> Board:
-    if isinstance(item, Board | Game):
+def _opening(item: Any, rules: Grid, number: int) -> AnyBoard:
+    if isinstance(item, BoardBase | Game):
         return item.board() if isinstance(item, Game) else item
     if not isinstance(item, Iterable):
         raise TypeError(f"opening {number} must be a Board, a Game or moves: {check.show(item)}")
-    board = Board(rules)
+    board = new_board(rules)
     try:
         for move in item.split() if isinstance(item, str) else item:
             board.push(move)

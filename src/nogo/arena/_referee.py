@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from threading import Event
 from typing import Any, NamedTuple
 
+from nogo._board_base import AnyBoard
 from nogo.arena._plan import Fixture
 from nogo.arena._seats import Loss, RemoteSeat, Seat
-from nogo.board import Board
 from nogo.errors import StoppedError
 from nogo.game import Game
 from nogo.primitives import Color
@@ -76,7 +76,7 @@ class Table:
         return None
 
     def _moves(
-        self, seats: Sequence[Seat | RemoteSeat], board: Board, times: Sequence[list[float]]
+        self, seats: Sequence[Seat | RemoteSeat], board: AnyBoard, times: Sequence[list[float]]
     ) -> tuple[Color, Loss] | None:
         is_stopped, white = self._stop.is_set, Color.WHITE
         while not board.is_over() and not is_stopped():

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nogo._arguments import show
+from nogo._board_base import AnyBoard
+from nogo._protocols.player import EnginePlayer
 from nogo._protocols.process import Hang
 from nogo.arena._remote import Died, Remote
-from nogo.board import Board
 from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign
 from nogo.game import Reason
-from nogo.gtp import GTPPlayer
 from nogo.primitives import Point
 from nogo.search import move_function, search_function
 
@@ -44,7 +44,7 @@ class Seat:
     def prepare(self) -> Loss | None:
         """An engine starts off the clock."""
         try:
-            if isinstance(self._player, GTPPlayer):
+            if isinstance(self._player, EnginePlayer):
                 self._player.start()
         except Exception as error:
             return _loss_by(error)
@@ -63,7 +63,7 @@ class Seat:
             return _loss_by(error)
         return None
 
-    def move(self, board: Board) -> tuple[Point | Loss, float]:
+    def move(self, board: AnyBoard) -> tuple[Point | Loss, float]:
         """A legal move or a loss, and the seconds taken."""
         given, start = board.copy(), perf_counter()
         try:
@@ -147,7 +147,7 @@ class RemoteSeat:
     def _limit(self, extra: float) -> float | None:
         return None if self._timeout is None else self._timeout + extra
 
-    def move(self, board: Board) -> tuple[Point | Loss, float]:
+    def move(self, board: AnyBoard) -> tuple[Point | Loss, float]:
         start = perf_counter()
         answer: Loss | tuple[Point | Loss, float] = self._call("move", self._timeout, board)
         return (answer, perf_counter() - start) if isinstance(answer, Loss) else answer

@@ -12,13 +12,13 @@ from threading import Event
 
 from nogo import _arguments as check
 from nogo._files import PathLike
+from nogo._grid import Grid
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
 from nogo.arena._match import MatchResult, Scorer
-from nogo.arena._plan import DEFAULT_RULES, Openings
+from nogo.arena._plan import DEFAULT_RULES, Openings, read_openings
 from nogo.arena._ratings import Rating, fit
 from nogo.game import Game
-from nogo.rules import Rules
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,7 +89,7 @@ def tournament(
     games: int,
     gauntlet: bool = False,
     anchors: Mapping[str, float] | None = None,
-    rules: Rules | int = DEFAULT_RULES,
+    rules: Grid | int = DEFAULT_RULES,
     seed: int | None = None,
     time: float | None = None,
     openings: Openings = None,
@@ -112,10 +112,11 @@ def tournament(
     """
     if isinstance(players, str) or not isinstance(players, Iterable):
         raise TypeError(f"players must be a list or a mapping, not {check.show(players)}")
+    rules, starts = read_openings(openings, rules)
     if isinstance(players, Mapping):
-        entrants = enter((str(name), player) for name, player in players.items())
+        entrants = enter(((str(name), player) for name, player in players.items()), rules.game)
     else:
-        entrants = enter((None, player) for player in players)
+        entrants = enter(((None, player) for player in players), rules.game)
     names = tuple(entrant.name for entrant in entrants)
     if len(names) < 2:
         raise ValueError(f"a tournament needs two players or more, not {len(names)}")
@@ -131,7 +132,7 @@ def tournament(
         rules=rules,
         seed=seed,
         time=time,
-        openings=openings,
+        starts=starts,
         workers=workers,
         executor=executor,
         move_timeout=move_timeout,

@@ -18,6 +18,7 @@ from nogo.cli import (
     convert,
     corpus,
     demo,
+    gomocup,
     gtp,
     match,
     solve,
@@ -26,7 +27,7 @@ from nogo.cli import (
     verify,
 )
 
-__all__ = ["main"]
+__all__ = ["main", "pbrain"]
 
 _COMMANDS = {
     "demo": demo,
@@ -41,6 +42,7 @@ _COMMANDS = {
     "corpus": corpus,
     "gtp": gtp,
     "botzone": botzone,
+    "gomocup": gomocup,
 }
 
 
@@ -56,7 +58,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    parser = _Parser(prog="nogo", description="Play and analyse NoGo.")
+    parser = _Parser(prog="nogo", description="Play and analyse NoGo and Gomoku.")
     parser.add_argument("--version", action="version", version=f"nogo {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command")
     for name, module in _COMMANDS.items():
@@ -81,3 +83,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (NoGoError, ValueError, MemoryError, ModuleNotFoundError) as error:
         parser.error(str(error) or "out of memory")
     return status or 0
+
+
+def pbrain() -> int:
+    """`nogo gomocup`, under a name that Piskvork accepts."""
+    return main(["gomocup", *sys.argv[1:]])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import inspect
 import math
 import re
 import sys
@@ -11,9 +12,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import nogo
-from nogo import Board, Color, FormatError, Game, Player, Rules, SearchResult, records
+from nogo import Color, FormatError, Game, Player, SearchResult, records
 from nogo._arguments import missing_extra
 from nogo._files import read_limited
+from nogo._games import KINDS, kind_named
+from nogo._grid import Grid
 from nogo._protocols.streams import private_stdout
 
 if TYPE_CHECKING:
@@ -26,9 +29,7 @@ SIZE = re.compile(r"([0-9]{1,9})(?:[xX]([0-9]{1,9}))?")
 
 def add_rules_options(parser: argparse.ArgumentParser, with_size: bool = True) -> None:
     if with_size:
-        parser.add_argument(
-            "--size", type=size, default=(9, 9), help="N or WIDTHxHEIGHT (default 9)"
-        )
+        parser.add_argument("--size", type=size, help="N or WIDTHxHEIGHT (default 9; Gomoku, 15)")
     parser.add_argument("--holes", default="", metavar="VERTICES", help="such as B5,C5")
     parser.add_argument(
         "--forbid-center-opening",
@@ -37,9 +38,28 @@ def add_rules_options(parser: argparse.ArgumentParser, with_size: bool = True) -
     )
 
 
-def rules_from(options: argparse.Namespace) -> Rules:
-    holes = options.holes.replace(",", " ").split()
-    return Rules(*options.size, holes=holes, forbid_center_opening=options.forbid_center_opening)
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", type=_game, metavar="|".join(KINDS))
+    parser.add_argument("--exact-five", action="store_true", help="in Gomoku, six do not win")
+
+
+def _game(text: str) -> str:
+    try:
+        kind_named(text.lower())
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text.lower()
+
+
+def rules_from(options: argparse.Namespace) -> Any:
+    said = vars(options)
+    kind = KINDS[said.get("game") or "nogo"]
+    given = {name: True for name in ("forbid_center_opening", "exact_five") if said.get(name)}
+    holes = said.get("holes", "").replace(",", " ").split()
+    arguments = {**given, "holes": holes} if holes else given
+    for name in arguments.keys() - inspect.signature(kind.get("Rules")).parameters:
+        raise ValueError(f"--{name.replace('_', '-')} is not for {kind.title}: see --game")
+    return kind.get("Rules")(*options.size or (), **arguments)
 
 
 def size(text: str) -> tuple[int, int]:
@@ -51,7 +71,7 @@ def size(text: str) -> tuple[int, int]:
 
 def add_record_options(parser: argparse.ArgumentParser, or_else: str = "") -> None:
     add = parser.add_argument
-    add("file", help=f"{or_else}SGF, a .save, Botzone JSON or a diagram; - for standard input")
+    add("file", help=f"{or_else}a record or a diagram; - for standard input")
     add("--number", type=int, metavar="N", help="only this game of the file, from 1")
     add(
         "--turn",
@@ -61,13 +81,24 @@ def add_record_options(parser: argparse.ArgumentParser, or_else: str = "") -> No
     )
 
 
+def add_unsaid_options(parser: argparse.ArgumentParser) -> None:
+    """For a record that does not say."""
+    add_game_options(parser)
+    parser.add_argument("--size", type=size, help="of a move string's board")
+
+
 def read_games(options: argparse.Namespace) -> list[Game]:
     turn = options.turn and (Color.BLACK if options.turn.startswith("b") else Color.WHITE)
+    said = vars(options)
+    if not said.get("game") and (said.get("exact_five") or said.get("size")):
+        options.game = "gomoku"  # only its records leave those unsaid
+    rules = rules_from(options) if said.get("game") else None
     if options.file != "-":
-        games = records.load_all(options.file, turn=turn)
+        games = records.load_all(options.file, turn=turn, rules=rules)
     else:
         try:
-            games = records.loads_all(read_limited(sys.stdin.buffer, records.MAX_BYTES), turn=turn)
+            data = read_limited(sys.stdin.buffer, records.MAX_BYTES)
+            games = records.loads_all(data, turn=turn, rules=rules)
         except FormatError as error:
             raise FormatError(f"standard input: {error}") from None
     if options.number is not None:
@@ -86,27 +117,27 @@ def read_game(options: argparse.Namespace) -> Game:
     return game
 
 
-def board_at(game: Game, ply: int | None) -> Board:
+def board_at(game: Game, ply: int | None) -> Any:
     try:
         return game.board(ply)
     except IndexError as error:
         raise ValueError(f"--{error}") from None
 
 
-def add_player_option(parser: argparse.ArgumentParser) -> None:
+def add_player_option(parser: argparse.ArgumentParser, default: str = "mcts") -> None:
     parser.add_argument(
         "--player",
-        default="mcts",
+        default=default,
         metavar="SPEC",
-        help="such as minimax:depth=3 or my_bot.py:name (default mcts)",
+        help=f"such as minimax:depth=3 or my_bot.py:name (default {default})",
     )
 
 
 @contextmanager
-def engine_player(spec: str) -> Iterator[Player]:
+def engine_player(spec: str, game: str = "nogo") -> Iterator[Player]:
     """The player, closed afterwards. What it prints goes to stderr, also as it loads."""
     with private_stdout():
-        player = nogo.load_player(spec)
+        player = nogo.load_player(spec, game)
         try:
             yield player
         finally:
@@ -161,7 +192,7 @@ def figures(result: SearchResult) -> str:
     return text
 
 
-def result_json(result: SearchResult, rules: Rules) -> dict[str, Any]:
+def result_json(result: SearchResult, rules: Grid) -> dict[str, Any]:
     """JSON has no infinity, so a decided value from Minimax is "win" or "loss"."""
 
     def number(value: float) -> float | str:

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from nogo import Game, Rules
 from nogo._protocols.streams import private_stdout
-from nogo.cli._common import add_rules_options, cluster, rules_from
+from nogo.cli._common import add_game_options, add_rules_options, cluster, rules_from
 
 if TYPE_CHECKING:
     from nogo.arena import MatchResult
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    add_game_options(parser)
     add_rules_options(parser)
     add = parser.add_argument
     add("--seed", type=int, help="chooses the openings and each game's seed")
@@ -37,7 +38,7 @@ def arguments(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
     given = {name: getattr(options, name) for name in names if getattr(options, name) is not None}
     if given.get("openings", "").lstrip("-").isdecimal():
         given["openings"] = int(given["openings"])
-    if (rules := rules_from(options)) != Rules():
+    if (rules := rules_from(options)) != Rules() or options.game:
         given["rules"] = rules
     with ExitStack() as stack:
         stack.enter_context(private_stdout())

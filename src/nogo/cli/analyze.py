@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import argparse
+import inspect
 import json
 from pathlib import Path
+from typing import Any
 
-from nogo import Board, Game, MCTSPlayer, SearchResult
+from nogo import Game, SearchResult
 from nogo._arguments import integer
+from nogo._board_base import AnyBoard
 from nogo._files import write_atomically
+from nogo._games import KINDS
 from nogo.cli._common import (
     add_record_options,
+    add_unsaid_options,
     board_at,
     figures,
     progress_bar,
@@ -21,15 +26,17 @@ from nogo.cli._common import (
 from nogo.review import ReviewedMove, review
 
 _SECONDS_A_MOVE = 0.2
+_OF_THE_SEARCH = "simulations", "threads", "seed"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_record_options(parser)
+    add_unsaid_options(parser)
     add = parser.add_argument
     add("--ply", type=int, help="only the position after so many moves; negative, from the end")
     add("--time", type=float, help="seconds a position (default 1, or 0.2 over a whole game)")
     add("--simulations", type=int, help="simulations a position, in place of the default time")
-    add("--threads", type=int, default=1, help="threads to search on (default 1)")
+    add("--threads", type=int, help="threads to search on (default 1)")
     add("--seed", type=int, help="with --simulations and one thread, repeats a result")
     add("--top", type=int, default=5, help="moves or turning points to list (default 5)")
     add("--svg", type=Path, metavar="OUT", help="write a heat map, or a game's graph of the value")
@@ -44,12 +51,11 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError(f"--svg would overwrite {options.file}")
     whole = options.ply is None and bool(game.moves)
     unlimited = options.time is None and options.simulations is None
-    player = MCTSPlayer(
-        time=_SECONDS_A_MOVE if whole and unlimited else options.time,
-        simulations=options.simulations,
-        threads=options.threads,
-        seed=options.seed,
-    )
+    make = KINDS[game.rules.game].strongest()
+    given = {name: value for name in _OF_THE_SEARCH if (value := vars(options)[name]) is not None}
+    for name in given.keys() - inspect.signature(make).parameters:
+        raise ValueError(f"--{name} is not for {KINDS[game.rules.game].title}: give --time")
+    player = make(time=_SECONDS_A_MOVE if whole and unlimited else options.time, **given)
     if whole:
         picture = _analyze_game(game, player, options)
     else:
@@ -58,7 +64,7 @@ def run(options: argparse.Namespace) -> None:
         write_atomically(svg, picture.encode())
 
 
-def _analyze_game(game: Game, player: MCTSPlayer, options: argparse.Namespace) -> str:
+def _analyze_game(game: Game, player: Any, options: argparse.Namespace) -> str:
     with progress_bar(len(game.moves) + 1, "position") as bar:
         result = review(game, player, progress=lambda done: bar.update())
     vertex, turning_points = game.rules.vertex, result.turning_points(options.top)
@@ -90,13 +96,13 @@ def _analyze_game(game: Game, player: MCTSPlayer, options: argparse.Namespace) -
     return result.svg(options.top)
 
 
-def _analyze_position(board: Board, player: MCTSPlayer, options: argparse.Namespace) -> str:
+def _analyze_position(board: AnyBoard, player: Any, options: argparse.Namespace) -> str:
     result = None if board.is_over() else player.search(board)
     if options.json:
         position = {"rows": board.diagram().split(), "turn": board.turn.name.lower()}
         over: dict[str, object] = {
             "move": None,
-            "winner": board.turn.other.name.lower(),
+            "winner": (winner := board.winner()) and winner.name.lower(),
             "pv": [],
             "candidates": [],
         }
@@ -108,7 +114,7 @@ def _analyze_position(board: Board, player: MCTSPlayer, options: argparse.Namesp
     return _heat_map(board, result)
 
 
-def _print_result(board: Board, result: SearchResult, top: int) -> None:
+def _print_result(board: AnyBoard, result: SearchResult, top: int) -> None:
     vertex = board.rules.vertex
     print(f"\nBest move {vertex(result.move)}: {figures(result)}")
     print(f"Main line: {' '.join(map(vertex, result.pv))}\n")
@@ -117,7 +123,7 @@ def _print_result(board: Board, result: SearchResult, top: int) -> None:
         print(f"{vertex(move):<6}{value_text(value):>7}{visits:>12,}")
 
 
-def _heat_map(board: Board, result: SearchResult | None) -> str:
+def _heat_map(board: AnyBoard, result: SearchResult | None) -> str:
     if result is None:
         return board.svg()
     total = sum(candidate.visits for candidate in result.candidates)

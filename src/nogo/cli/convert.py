@@ -6,13 +6,14 @@ import argparse
 import sys
 
 from nogo import records
-from nogo.cli._common import add_record_options, read_games
+from nogo.cli._common import add_record_options, add_unsaid_options, read_games
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_record_options(parser)
+    add_unsaid_options(parser)
     add = parser.add_argument
-    add("out", help="a name that ends in .sgf, .save, .json or .txt, or - for standard output")
+    add("out", help="ends in .sgf, .save, .json, .psq, .pos or .txt; - for standard output")
     add("--format", choices=records.FORMATS, help="in place of the one that the suffix names")
 
 

@@ -1,15 +1,17 @@
-"""Watch MCTSPlayer play Minimax."""
+"""Watch MCTSPlayer play Minimax, or in Gomoku Minimax play itself."""
 
 from __future__ import annotations
 
 import argparse
 import json
 
-from nogo import Board, Color, MCTSPlayer, Minimax
-from nogo.cli._common import add_rules_options, figures, result_json, rules_from
+from nogo import Color
+from nogo._games import KINDS, new_board
+from nogo.cli._common import add_game_options, add_rules_options, figures, result_json, rules_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_game_options(parser)
     add_rules_options(parser)
     parser.add_argument("--time", type=float, default=0.2, help="seconds a move (default 0.2)")
     parser.add_argument("--seed", type=int, help="for MCTSPlayer")
@@ -18,11 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     rules = rules_from(options)
-    board = Board(rules)
-    players: dict[Color, MCTSPlayer | Minimax] = {
-        Color.BLACK: MCTSPlayer(time=options.time, seed=options.seed),
-        Color.WHITE: Minimax(time=options.time),
+    board, kind = new_board(rules), KINDS[rules.game]
+    players = {
+        Color.BLACK: kind.strongest()(time=options.time),
+        Color.WHITE: kind.get("Minimax")(time=options.time),
     }
+    players[Color.BLACK].new_game(options.seed)
     names = {color: type(player).__name__ for color, player in players.items()}
     searches = []
     while not board.is_over():
@@ -34,9 +37,11 @@ def run(options: argparse.Namespace) -> None:
             move = f"{color.name.title()} ({names[color]}) plays {rules.vertex(result.move)}"
             print(f"{len(searches)}. {move}: {figures(result)}\n{board}\n", flush=True)
 
-    winner = board.turn.other
+    winner = board.winner()
     if options.json:
         sides = {color.name.lower(): name for color, name in names.items()}
-        print(json.dumps({**sides, "winner": winner.name.lower(), "moves": searches}))
+        print(json.dumps({**sides, "winner": winner and winner.name.lower(), "moves": searches}))
+    elif winner is None:
+        print(f"A draw after {len(searches)} moves.")
     else:
         print(f"{winner.name.title()} ({names[winner]}) wins after {len(searches)} moves.")

@@ -30,6 +30,7 @@ from nogo.cli._common import (
 def configure(parser: argparse.ArgumentParser) -> None:
     add_record_options(parser, "an empty board such as 5x4, or ")
     add_rules_options(parser, with_size=False)
+    parser.set_defaults(game="nogo", size=None)
     add = parser.add_argument
     add("--ply", type=int, help="the position after so many moves; negative, from the end")
     add("--moves", default="", metavar="VERTICES", help="play these first, such as C3,B2")

@@ -120,7 +120,7 @@ class Engine:
         words = [file, *more]
         before = _count(words.pop()) if more and more[-1].isdigit() else None
         try:
-            game = nogo.records.load_all(" ".join(words))[0]
+            game = nogo.records.load_all(" ".join(words), rules=Rules())[0]
         except (OSError, ValueError) as error:
             raise Refusal(f"cannot load file: {error}") from None
         self._start(game.board(min(before - 1, len(game.moves)) if before else None))

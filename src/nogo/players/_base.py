@@ -7,9 +7,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from nogo import _arguments as check
+from nogo._board_base import AnyBoard
 from nogo.board import Board
 from nogo.errors import BusyError, GameOverError
 from nogo.players._constants import Constants
@@ -20,6 +21,7 @@ from nogo.search import SearchResult
 Progress: TypeAlias = Callable[[SearchResult], object]
 
 DEFAULT_SECONDS = 1.0
+_B = TypeVar("_B", bound=AnyBoard)
 
 
 def require_move(board: BoardLike) -> None:
@@ -29,13 +31,14 @@ def require_move(board: BoardLike) -> None:
         raise GameOverError(f"the game is over: {board.turn.name.title()} has no legal move")
 
 
-def starting_position(board: Board) -> Board:
+def starting_position(board: _B, kind: type[AnyBoard] = Board) -> _B:
     """A copy to search, which no other thread can change."""
-    if not isinstance(board, Board):
-        raise TypeError(f"board must be a nogo.Board, not {check.show(board)}")
-    board = board.copy()
-    require_move(board)
-    return board
+    if not isinstance(board, kind):
+        name = f"nogo.{kind._rules_type._prefix}Board"
+        raise TypeError(f"board must be a {name}, not {check.show(board)}")
+    copy: _B = board.copy()
+    require_move(copy)
+    return copy
 
 
 class SearchingPlayer:

@@ -12,8 +12,9 @@ from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from nogo cimport _core as core
-from nogo._board cimport BoardCore, color_of, private_copy
+from nogo._board cimport BoardCore, private_copy
 from nogo._control cimport Control
+from nogo._convert cimport color_of
 from nogo._core cimport MAX_CELLS, Position
 from nogo.model._network cimport Evaluator, move_logit
 from nogo.players._table cimport EXACT, LOWER, UPPER, Entry, Table

@@ -1,7 +1,7 @@
 """A tree that is kept from one position to the next, and what it says of the present one."""
 
 from nogo cimport _core as core
-from nogo._board cimport color_of
+from nogo._convert cimport color_of
 from nogo._core cimport EMPTY, MAX_CELLS, Position
 from nogo._platform cimport atomic_load, lock, unlock
 from nogo.players cimport _tree

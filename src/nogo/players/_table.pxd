@@ -24,9 +24,9 @@ cdef class Table:
     cdef Entry* entries      # in pairs: the deeper search, then the newer
     cdef size_t capacity     # in pairs
     cdef size_t size         # the pairs in use, so that a short search touches few pages
-    cdef uint16_t generation
+    cdef uint16_t generation  # of this search
+    cdef uint16_t oldest      # that still counts
+    cdef bint may_keep
 
-    # Forgets every entry, and makes room for about `positions`.
-    cdef void begin(self, double positions) noexcept nogil
     cdef const Entry* find(self, uint64_t key) noexcept nogil
     cdef void store(self, uint64_t key, int depth, double value, int bound, int move) noexcept nogil

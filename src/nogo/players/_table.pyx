@@ -14,22 +14,27 @@ cdef class Table:
         self.entries = <Entry*>calloc(2 * self.capacity, sizeof(Entry))
         if self.entries == NULL:
             raise MemoryError(f"cannot reserve {megabytes:g} MB: lower max_memory_mb")
+        self.size = self.oldest = self.generation = 1
 
     def __dealloc__(self):
         free(self.entries)
 
-    cdef void begin(self, double positions) noexcept nogil:
-        self.size = <size_t>min(max(positions / 2, 256), <double>self.capacity)
+    def begin(self, double positions, bint keep=False):
+        """Make room for about `positions`. Forgets every entry, unless it can `keep` them."""
+        cdef size_t size = <size_t>min(max(positions / 2, 256), <double>self.capacity)
         self.generation += 1
         if self.generation == 0:
             memset(self.entries, 0, 2 * self.capacity * sizeof(Entry))
-            self.generation = 1
+            self.generation, keep = 1, False
+        if not (keep and self.may_keep and size <= 2 * self.size):
+            self.size, self.oldest = size, self.generation
+        self.may_keep = keep
 
     cdef const Entry* find(self, uint64_t key) noexcept nogil:
         cdef const Entry* entry = _pair(self, key)
         cdef int i
         for i in range(2):
-            if entry[i].key == key and entry[i].generation == self.generation:
+            if entry[i].key == key and entry[i].generation >= self.oldest:
                 return entry + i
         return NULL
 

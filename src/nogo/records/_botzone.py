@@ -100,7 +100,7 @@ def write(game: Game) -> bytes:
     pairs = pairs_for(board.moves)
     if start.turn is Color.WHITE or steps_of(pairs) != board.history:
         raise FormatError("in Botzone JSON Black starts and the sides take turns, unlike here")
-    last = NO_MOVE if game.losing_move == "pass" else game.losing_move
+    last: Any = NO_MOVE if game.losing_move == "pass" else game.losing_move
     if last == NO_MOVE or (last in board.rules.points and not board.is_legal(last)):
         pairs.append(last)
     return json.dumps(as_json(pairs)).encode() + b"\n"

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from nogo.board import Board
+from nogo._board_base import AnyBoard
+from nogo._games import KINDS
 from nogo.errors import FormatError, IllegalMoveError
 from nogo.game import Reason
-from nogo.primitives import Color
+from nogo.primitives import Color, Illegal
 
 #: A recorded move. None is a pass.
 Step = tuple[Color, tuple[int, int] | None]
 
 
-def replay(board: Board, steps: Sequence[Step]) -> dict[str, Any]:
+def replay(board: AnyBoard, steps: Sequence[Step]) -> dict[str, Any]:
     """Play the moves. If the last one loses by breaking a rule, give that result for a `Game`."""
     width, height = board.rules.width, board.rules.height
     for number, (color, point) in enumerate(steps, 1):
         if point is None:
-            fault = f"{color.name.title()} passes, but NoGo has no pass"
+            fault = f"{color.name.title()} passes, but {KINDS[board.rules.game].title} has no pass"
         else:
             try:
                 board.push(point, color)
@@ -28,16 +29,16 @@ def replay(board: Board, steps: Sequence[Step]) -> dict[str, Any]:
                 fault = str(error)
             if not (0 <= point[0] < width and 0 <= point[1] < height):
                 raise FormatError(f"move {number}: {fault} ({width}x{height})")
-        if number < len(steps):
+        if number < len(steps) or (point and board.why_illegal(point) is Illegal.GAME_OVER):
             raise FormatError(f"move {number}: {fault}")
         return {"winner": color.other, "reason": Reason.ILLEGAL, "losing_move": point or "pass"}
     return {}
 
 
-def require_plain_9x9(board: Board, what: str, *, bans_center: bool) -> None:
+def require_plain_9x9(board: AnyBoard, what: str, *, bans_center: bool) -> None:
     rules = board.rules
-    if (rules.width, rules.height) != (9, 9) or rules.holes:
-        raise FormatError(f"{what} holds only a 9x9 board without holes, not {rules}")
+    if (rules.game, rules.width, rules.height) != ("nogo", 9, 9) or rules.holes:
+        raise FormatError(f"{what} holds only NoGo on a 9x9 board without holes, not {rules}")
     # Once there is a stone, the ban makes no difference.
     if rules.forbid_center_opening != bans_center and not board.to_numpy().any():
         verb = "forbids" if bans_center else "allows"

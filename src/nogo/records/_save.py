@@ -42,4 +42,4 @@ def write(game: Game) -> bytes:
             f"{board.turn.name.title()} the move"
         )
     human = 1 if (game.human or board.turn) is Color.BLACK else 2
-    return MAGIC + bytes([human]) + (stones % 3).tobytes()
+    return MAGIC + bytes([human]) + bytes(stones % 3)

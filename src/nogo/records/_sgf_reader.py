@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from nogo._arguments import show
-from nogo.board import Board
+from nogo._board_base import AnyBoard
+from nogo._games import KINDS, is_exact_rule, new_board, refuse_variant
+from nogo._grid import Grid
 from nogo.errors import FormatError
 from nogo.game import Game, Reason
 from nogo.primitives import Color, Point
@@ -17,21 +19,19 @@ from nogo.records import _sgf_values as values
 from nogo.records._botzone import decode
 from nogo.records._moves import Step, replay
 from nogo.records._sgf_grammar import Node, main_lines, place
-from nogo.rules import Rules
 
 _SET_UP = {b"AE": 0, b"AB": 1, b"AW": -1}
 _MOVERS = {b"B": Color.BLACK, b"W": Color.WHITE}
 _PLAYERS = {"B": 1, "BLACK": 1, "1": 1, "W": -1, "WHITE": -1, "2": -1}
-_shared_rules = lru_cache(maxsize=64)(Rules)
 _TEXTS = {name.encode(): name for name in (*values.INFO, "PB", "PW")}
 
 
-def read(data: bytes, turn: Color | None) -> list[Game]:
+def read(data: bytes, turn: Color | None, hint: Grid | None) -> list[Game]:
     """Every game of a file in UTF-8."""
     games: list[Game] = []
     for start, nodes in main_lines(data):
         try:
-            games.append(_game(nodes, turn))
+            games.append(_game(nodes, turn, hint))
         except ValueError as error:
             if not games:
                 raise FormatError(str(error)) from None
@@ -39,14 +39,14 @@ def read(data: bytes, turn: Color | None) -> list[Game]:
     return games
 
 
-def _game(nodes: list[Node], turn: Color | None) -> Game:
+def _game(nodes: list[Node], turn: Color | None, hint: Grid | None) -> Game:
     first_move = next(
         (i for i, node in enumerate(nodes) if b"B" in node or b"W" in node), len(nodes)
     )
     # Some writers spread the root's properties over the first nodes.
     root = {name: raw for node in reversed(nodes[: first_move + 1]) for name, raw in node.items()}
     options = _options(root)
-    rules = _rules(root, options)
+    rules = _rules(root, options, hint)
     steps, texts = _walk(nodes, rules)
     if not options:
         _require_no_swallowed_move(steps, texts)
@@ -59,7 +59,13 @@ def _game(nodes: list[Node], turn: Color | None) -> Game:
     if steps:
         turn = None
     board = _set_up(nodes[: first_move + 1], rules, turn, steps, texts.get("HA", ""))
-    details = replay(board, steps)
+    try:
+        details = replay(board, steps)
+    except FormatError:
+        # Where the rule is not given, play that goes on after an overline shows it.
+        if rules.game == "gomoku" and board.winner() and not (options or hint or b"RU" in root):
+            return _game(nodes, turn, _shared_rules("gomoku", 15, 15, exact_five=True))
+        raise
     last = nodes[-1]
     if (
         steps
@@ -71,7 +77,7 @@ def _game(nodes: list[Node], turn: Color | None) -> Game:
     details = details or _result(texts.get("RE", ""), options)
     if texts.get("RE") == values.result_text(details["winner"], details["reason"]):
         del texts["RE"]
-    if texts.get("RU") == values.RULE_SET:
+    if texts.get("RU") == values.rule_set(rules):
         del texts["RU"]
     if "losing_move" in options and (note := exact.get(f"C{len(steps) + 1}")) is not None:
         texts[f"C{len(steps) + 1}"] = note
@@ -107,6 +113,7 @@ def _options(root: Node) -> dict[str, Any]:
         "version": int,
         "holes": str,
         "forbid_center_opening": bool,
+        "exact_five": bool,
         "human": str,
         "reason": str,
         "losing_move": str | list,
@@ -120,26 +127,47 @@ def _options(root: Node) -> dict[str, Any]:
     return options
 
 
-def _rules(root: Node, options: dict[str, Any]) -> Rules:
-    game, size = _word(root, b"GM") or "1", _word(root, b"SZ", "19")
-    if game != "1":
-        raise FormatError(f"GM is {show(game)}, but NoGo is recorded as Go, GM[1]")
+def _rules(root: Node, options: dict[str, Any], hint: Grid | None) -> Grid:
+    number = _word(root, b"GM") or (KINDS[hint.game].sgf_number if hint else "1")
+    game = next((name for name, kind in KINDS.items() if kind.sgf_number == number), None)
+    if game is None:
+        raise FormatError(
+            f"GM is {show(number)}, but NoGo is recorded as Go, GM[1], and Gomoku as GM[4]"
+        )
+    size = _word(root, b"SZ", str(KINDS[game].sgf_size))
     match = re.fullmatch(r"([0-9]{1,9})(?:\s*+[:xX]\s*+([0-9]{1,9}))?", size)
     if match is None:
         raise FormatError(f"SZ is {show(size)}, not a size such as 9 or 9:13")
-    holes, ban = options.get("holes", ""), options.get("forbid_center_opening", False)
+    given = {name: options[name] for name in values.RULE_OPTIONS if name in options}
+    if "holes" in given:
+        given["holes"] = (*given["holes"].split(),)
+    if game == "gomoku" and not options:
+        given["exact_five"] = _is_exact(_word(root, b"RU"), hint)
     try:
-        return _shared_rules(
-            int(match[1]),
-            int(match[2] or match[1]),
-            holes=(*holes.split(),),
-            forbid_center_opening=ban,
-        )
+        return _shared_rules(game, int(match[1]), int(match[2] or match[1]), **given)
+    except TypeError:
+        raise FormatError(f"the {values.OPTIONS} property has another game's rules") from None
     except ValueError as error:
         raise FormatError(f"no such board as SZ[{size}]: {error}") from None
 
 
-def _walk(nodes: list[Node], rules: Rules) -> tuple[list[Step], dict[str, str]]:
+@lru_cache(maxsize=64)
+def _shared_rules(game: str, width: int, height: int, **options: Any) -> Grid:
+    rules: Grid = KINDS[game].get("Rules")(width, height, **options)
+    return rules
+
+
+def _is_exact(rule: str, hint: Grid | None) -> bool:
+    """RU has words, or the number of the Gomocup protocol."""
+    refuse_variant("Renju" if rule.upper() == "RIF" else rule)
+    if re.fullmatch("[0-9]{1,9}", rule):
+        return is_exact_rule(int(rule))
+    if not rule and hint is not None:
+        return "exact_five" in hint._options
+    return re.search(r"(?i)(?<!non-)standard|exact", rule) is not None
+
+
+def _walk(nodes: list[Node], rules: Grid) -> tuple[list[Step], dict[str, str]]:
     """The moves, and the texts by property; a comment's key is C and its move number."""
     steps: list[Step] = []
     pieces: dict[str, list[str]] = {}
@@ -193,8 +221,8 @@ def _player(node: Node) -> Color:
 
 
 def _set_up(
-    nodes: list[Node], rules: Rules, turn: Color | None, steps: list[Step], handicap: str
-) -> Board:
+    nodes: list[Node], rules: Grid, turn: Color | None, steps: list[Step], handicap: str
+) -> AnyBoard:
     stones = np.zeros((rules.height, rules.width), np.int8)
     said = None
     for node in nodes:
@@ -214,12 +242,14 @@ def _set_up(
         handicapped = black and (not white or handicap.strip() not in ("", "0", "1"))
         turn = Color.WHITE if black == white + 1 or handicapped else Color.BLACK
     try:
-        return Board._replay(rules, stones.tobytes(), turn.value, ())
+        return new_board(rules)._replay(rules, stones.tobytes(), turn.value, ())
     except ValueError as error:
-        raise FormatError(f"the set-up is not a NoGo position: {error}") from None
+        raise FormatError(
+            f"the set-up is not a {KINDS[rules.game].title} position: {error}"
+        ) from None
 
 
-def _area(name: bytes, raw: bytes, rules: Rules) -> tuple[slice, slice]:
+def _area(name: bytes, raw: bytes, rules: Grid) -> tuple[slice, slice]:
     """A point, or a rectangle given by two corners."""
     if not raw.strip():
         return slice(0), slice(0)

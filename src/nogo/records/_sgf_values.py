@@ -7,6 +7,8 @@ import string
 
 from sgfmill import sgf_grammar
 
+from nogo._games import KINDS
+from nogo._grid import Grid
 from nogo.game import Reason
 from nogo.primitives import Color
 
@@ -16,7 +18,7 @@ VERSION = 1
 
 #: Kept in `Game.info`. `RE` is kept only where it says more than the winner and the reason.
 INFO = frozenset("AN BR BT CP DT EV GC GN HA KM ON OT PC RE RO RU SO TM US WR WT".split())  # noqa: SIM905
-RULE_SET = "NoGo"
+RULE_OPTIONS = "holes", "forbid_center_opening", "exact_five"
 SIDES = {"B": Color.BLACK, "W": Color.WHITE}
 
 _LETTERS = string.ascii_lowercase + string.ascii_uppercase
@@ -32,6 +34,10 @@ _WAYS = {
     Reason.ERROR: re.compile(r"\+\s*+f|forfeit", re.IGNORECASE),
 }
 _CODES = {Reason.RESIGN: "R", Reason.TIME: "T", Reason.ILLEGAL: "F", Reason.ERROR: "F"}
+
+
+def rule_set(rules: Grid) -> str:
+    return KINDS[rules.game].title + ", exactly five" * ("exact_five" in rules._options)
 
 
 def point_value(point: tuple[int, int]) -> bytes:

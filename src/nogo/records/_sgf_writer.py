@@ -8,10 +8,11 @@ from typing import Any
 from sgfmill import sgf_grammar
 
 from nogo._arguments import show
-from nogo.board import Board
+from nogo._board_base import AnyBoard
+from nogo._games import KINDS
 from nogo.errors import FormatError
-from nogo.game import Game, Reason
-from nogo.primitives import Color, Point
+from nogo.game import ON_THE_BOARD, Game, Reason
+from nogo.primitives import Color, Illegal, Point
 from nogo.records import _sgf_values as values
 
 
@@ -39,7 +40,10 @@ def write(game: Game) -> bytes:
     }
     if exact:
         options["texts"] = exact
-    pieces = [b"(;FF[4]GM[1]CA[UTF-8]", _property("SZ", size.encode())]
+    pieces = [
+        f"(;FF[4]GM[{KINDS[rules.game].sgf_number}]CA[UTF-8]".encode(),
+        _property("SZ", size.encode()),
+    ]
     for slot in ("RU", "PB", "PW", *sorted(values.INFO - {"RU"})):
         pieces += text(slot)
     pieces.append(_property(values.OPTIONS, values.text_value(json.dumps(options))))
@@ -54,11 +58,13 @@ def _property(name: str, *raw: bytes) -> bytes:
     return name.encode() + b"".join(b"[" + value + b"]" for value in raw)
 
 
-def _losing_node(game: Game, board: Board) -> tuple[Color, bytes] | None:
+def _losing_node(game: Game, board: AnyBoard) -> tuple[Color, bytes] | None:
     """The losing move, if a reader would find this result from it. Viewers refuse the others."""
     if game.reason is not Reason.ILLEGAL or game.winner is None:
         return None
     move, loser = game.losing_move, game.winner.other
+    if move != "pass" and board.why_illegal(0) is Illegal.GAME_OVER:
+        return None
     if move == "pass":
         return loser, b""
     if move in board.rules.points and isinstance(move, Point) and not board.is_legal(move, loser):
@@ -68,16 +74,14 @@ def _losing_node(game: Game, board: Board) -> tuple[Color, bytes] | None:
 
 def _options(game: Game, has_losing_node: bool) -> dict[str, Any]:
     rules = game.rules
-    options: dict[str, Any] = {"version": values.VERSION}
+    options: dict[str, Any] = {"version": values.VERSION, **rules._options}
     if rules.holes:
         options["holes"] = " ".join(map(rules.vertex, sorted(rules.holes)))
-    if rules.forbid_center_opening:
-        options["forbid_center_opening"] = True
     if game.human is not None:
         options["human"] = game.human.name[0]
     if not has_losing_node:
         implied = values.read_result(values.result_text(game.winner, game.reason))[1]
-        if game.reason not in (implied, Reason.NO_MOVES):
+        if game.reason not in (implied, *ON_THE_BOARD):
             options["reason"] = game.reason
         if game.losing_move is not None:
             options["losing_move"] = game.losing_move
@@ -89,10 +93,10 @@ def _texts(game: Game, has_losing_node: bool) -> dict[str, str]:
         if name not in values.INFO:
             known = ", ".join(sorted(values.INFO))
             raise FormatError(f"info has {show(name)}, but SGF's details are: {known}")
-    texts = {"RU": values.RULE_SET, **game.info}
+    texts = {"RU": values.rule_set(game.rules), **game.info}
     # The record's own wording stands for as long as it reads as the game's result.
     winner, reason = values.read_result(texts.get("RE", ""))
-    if game.reason is Reason.NO_MOVES:
+    if game.reason in ON_THE_BOARD:
         same = reason is None and winner in (None, game.winner)
     else:
         same = has_losing_node or (winner, reason) == (game.winner, game.reason)
@@ -105,7 +109,7 @@ def _texts(game: Game, has_losing_node: bool) -> dict[str, str]:
     return texts | {f"C{number}": text for number, text in game.move_comments.items()}
 
 
-def _set_up(start: Board, moves: list[tuple[Color, bytes]]) -> list[bytes]:
+def _set_up(start: AnyBoard, moves: list[tuple[Color, bytes]]) -> list[bytes]:
     rules, pieces = start.rules, []
     stones = start.to_numpy()
     for color in Color if stones.any() else ():

@@ -1,0 +1,32 @@
+"""Gomoku: five in a row.
+
+>>> board = Board()
+>>> for move in "H8 H9 J8 J9 K8 A1".split():
+...     board.push(move)
+>>> board.threats("G8", Color.BLACK).horizontal
+Pattern.OPEN_FOUR
+>>> Minimax(time=0.1).search(board).winner
+Color.BLACK
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from nogo.gomoku.board import Board, evaluate
+from nogo.gomoku.forced import find_forced_win
+from nogo.gomoku.minimax import Minimax
+from nogo.gomoku.patterns import Pattern, Threats
+from nogo.gomoku.rules import Rules
+from nogo.primitives import Color as Color
+
+if TYPE_CHECKING:
+    from nogo.gomoku import gomocup as gomocup
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "gomocup":
+            return import_module("nogo.gomoku.gomocup")
+        raise AttributeError(f"module 'nogo.gomoku' has no attribute {name!r}")
+
+
+__all__ = ["Board", "Minimax", "Pattern", "Rules", "Threats", "evaluate", "find_forced_win"]

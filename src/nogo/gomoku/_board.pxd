@@ -1,0 +1,21 @@
+from nogo.gomoku._core cimport Position, Weights
+
+
+cdef class BoardCore:
+    cdef Position position
+    cdef Weights weights     # which `position` points into
+    cdef object _rules       # None until __init__ has run
+    cdef tuple points        # by index
+    cdef int won             # the side with a five, or -1
+
+    cdef Position* state(self) except NULL
+    cdef int cell_of(self, move) except -1    # 0 off the board
+    cdef int require_cell(self, move) except -1
+    cdef object point_of(self, int cell)
+    cdef object reason(self, int cell)
+    cdef bint is_finished(self) noexcept
+    cdef BoardCore duplicate(self)
+
+
+# A copy of a caller's board that native code may play on without the GIL.
+cdef BoardCore private_copy(board)

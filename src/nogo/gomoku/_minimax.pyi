@@ -1,0 +1,24 @@
+from collections.abc import Callable
+from typing import Self, final
+
+from nogo._control import Control
+from nogo.gomoku.board import Board
+from nogo.players._table import Table
+from nogo.primitives import Point
+from nogo.search import SearchResult
+
+@final
+class AlphaBeta:
+    nodes: int
+    def __new__(
+        cls,
+        board: Board,
+        control: Control,
+        table: Table,
+        evaluate: Callable[[Board], object] | None,
+        order: Callable[[Board, Point], object] | None,
+        beam: int | None,
+        is_selective: bool,
+    ) -> Self: ...
+    def deepen(self) -> bool: ...
+    def result(self) -> SearchResult: ...

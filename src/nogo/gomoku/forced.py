@@ -1,0 +1,62 @@
+"""Wins by continuous threats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import Event
+
+from nogo import _arguments as check
+from nogo._control import Control
+from nogo.gomoku._prover import Prover
+from nogo.gomoku.board import Board
+from nogo.players._table import Table
+from nogo.primitives import Point
+
+__all__ = ["find_forced_win"]
+
+_DEFAULT_NODES = 1_000_000
+_UNLIMITED = 2**60
+# More than a second of search stores.
+_NODES_PER_SECOND = 2e6
+# Fours go first, for the shorter line. The wider search has them too, so they need not finish.
+_FOURS_NODES = 100_000
+
+
+def find_forced_win(
+    board: Board,
+    *,
+    time: float | None = None,
+    max_memory_mb: float = 64,
+    stop: Event | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> list[Point] | None:
+    """A win for the side to move in which every move threatens: both sides' moves, to the five.
+
+    A threat is a four, an open three, or a move that prepares a win by fours. Every defence is
+    refuted, and the line shows the hardest. None is not a proof that there is no win.
+
+    Without `time` the search gives up after a million positions. `progress` gets their count.
+
+    >>> board = Board.from_diagram(".......|..XX...|....X..|....X..|.......|O.....O|O.....O")
+    >>> line = find_forced_win(board)
+    >>> board.rules.vertex(line[0]), len(line)
+    ('E6', 5)
+    """
+    time = check.optional_seconds(time)
+    check.optional_callback("progress", progress)
+    control, table = Control(time, stop), Table(check.memory_limit(max_memory_mb))
+    if not isinstance(board, Board):
+        raise TypeError(f"board must be a nogo.gomoku.Board, not {check.show(board)}")
+    board = board.copy()
+    if board.is_over():
+        return None
+    table.begin(2 * _DEFAULT_NODES if time is None else time * _NODES_PER_SECOND)
+    prover = Prover(board, table)
+    if progress is not None:
+        control.report = lambda: progress(prover.nodes)
+    return winning_line(prover, control, _DEFAULT_NODES if time is None else _UNLIMITED)
+
+
+def winning_line(prover: Prover, control: Control, nodes: int = _UNLIMITED) -> list[Point] | None:
+    line = prover.prove(control, True, min(nodes, _FOURS_NODES))
+    return line or prover.prove(control, False, nodes - prover.nodes)

@@ -1,0 +1,63 @@
+"""The size of a Gomoku board, and whether more than five in a row wins."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from nogo._arguments import flag, integer, show
+from nogo._games import refuse_variant
+from nogo._grid import Grid
+from nogo.primitives import Point
+
+__all__ = ["MAX_SIDE", "MIN_SIDE", "Rules"]
+
+MIN_SIDE, MAX_SIDE = 5, 22
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Rules(Grid):
+    """A rectangle, square unless `height` is given.
+
+    Five or more in a row win, or with `exact_five` only five, for both sides.
+
+    >>> Rules(20, exact_five=True).point("A1")
+    Point(x=0, y=19)
+    """
+
+    game = "gomoku"
+    _prefix = "gomoku."
+    holes: ClassVar[frozenset[Point]] = frozenset()
+    width: int
+    height: int
+    exact_five: bool
+
+    def __init__(
+        self, width: int = 15, height: int | None = None, *, exact_five: bool = False, **others: Any
+    ) -> None:
+        for name in (width, *others, *others.values()):
+            if isinstance(name, str):
+                refuse_variant(name)
+        if others:
+            raise TypeError(f"Gomoku's Rules have no option {show(min(others))}")
+        if vars(self):
+            raise TypeError("Rules are frozen: make new ones")
+        width = integer("width", width, MIN_SIDE, MAX_SIDE)
+        height = width if height is None else integer("height", height, MIN_SIDE, MAX_SIDE)
+        vars(self).update(width=width, height=height, exact_five=flag("exact_five", exact_five))
+
+    def _suits_opening(self, point: Point) -> bool:
+        # Stones far apart would leave the first player's whole advantage in place.
+        return max(abs(point.x - self.width // 2), abs(point.y - self.height // 2)) <= 3
+
+    @property
+    def _options(self) -> dict[str, object]:
+        return {"exact_five": True} if self.exact_five else {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.width, self.height, self.exact_five)
+
+
+def _restore(width: int, height: int, exact_five: bool) -> Rules:
+    """Named by stored pickles."""
+    return Rules(width, height, exact_five=exact_five)
