@@ -42,11 +42,12 @@ if TYPE_CHECKING:
     from nogo import rl as rl
     from nogo import solver as solver
     from nogo import training as training
+    from nogo import ui as ui
     from nogo.solver import Solution, solve
     from nogo.specs import load_player
 else:
     _LAZY_MODULES = (
-        "arena", "botzone", "gomoku", "gtp", "records", "review", "rl", "solver", "training"
+        "arena", "botzone", "gomoku", "gtp", "records", "review", "rl", "solver", "training", "ui"
     )  # fmt: skip
 
     def __getattr__(name: str) -> object:

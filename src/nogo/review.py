@@ -59,6 +59,12 @@ class Review:
         return self.svg()
 
 
+def expectation(player: object, value: float) -> float:
+    """A value from that player's search, on the scale from -1 to 1."""
+    scaled: float = getattr(player, "_expectation", float)(value)
+    return min(max(scaled, -1.0), 1.0)
+
+
 def review(
     game: Game,
     player: Any = None,
@@ -81,7 +87,6 @@ def review(
         raise TypeError(f"player must have search, unlike {check.show(player)}")
     check.optional_callback("progress", progress)
     player = player or KINDS[game.rules.game].strongest()(time=0.2)
-    scaled = getattr(player, "_expectation", lambda value: min(max(value, -1.0), 1.0))
     final = game.board()
     history = final.history
     # Each position's best move, and its value for Black.
@@ -93,7 +98,7 @@ def review(
             raise StoppedError(f"stopped after {ply} positions")
         bests += [] if result is None else [result.move]
         shown = float(getattr(board.winner(), "value", 0))
-        values.append(shown if result is None else color.value * scaled(result.value))
+        values.append(shown if result is None else color.value * expectation(player, result.value))
         proven.append(result is None or result.winner is not None)
         if progress is not None:
             progress(ply + 1)

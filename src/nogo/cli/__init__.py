@@ -21,6 +21,7 @@ from nogo.cli import (
     gomocup,
     gtp,
     match,
+    play,
     solve,
     tournament,
     train,
@@ -30,6 +31,7 @@ from nogo.cli import (
 __all__ = ["main", "pbrain"]
 
 _COMMANDS = {
+    "play": play,
     "demo": demo,
     "analyze": analyze,
     "solve": solve,

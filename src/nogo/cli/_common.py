@@ -69,9 +69,12 @@ def size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
-def add_record_options(parser: argparse.ArgumentParser, or_else: str = "") -> None:
+def add_record_options(
+    parser: argparse.ArgumentParser, or_else: str = "", optional: bool = False
+) -> None:
     add = parser.add_argument
-    add("file", help=f"{or_else}a record or a diagram; - for standard input")
+    text = f"{or_else}a record or a diagram; - for standard input"
+    add("file", nargs="?" if optional else None, help=text)
     add("--number", type=int, metavar="N", help="only this game of the file, from 1")
     add(
         "--turn",

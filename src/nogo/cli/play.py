@@ -1,0 +1,46 @@
+"""Play in the browser: against the engine, your own bot or a friend."""
+
+from __future__ import annotations
+
+import argparse
+
+from nogo.cli._common import (
+    add_game_options,
+    add_record_options,
+    add_rules_options,
+    read_game,
+    rules_from,
+)
+
+_RULES = ("game", "size", "holes", "forbid_center_opening", "exact_five")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_record_options(parser, optional=True)
+    add_game_options(parser)
+    add_rules_options(parser)
+    add = parser.add_argument
+    add("--player", action="append", default=[], metavar="SPEC", help="a bot to offer; repeatable")
+    add("--move-timeout", type=float, default=60, metavar="SECONDS", help="for those (default 60)")
+    add("--port", type=int, metavar="N", help="default 8919, or a free one if that is taken")
+    add("--no-browser", action="store_true", help="only print the address")
+
+
+def run(options: argparse.Namespace) -> None:
+    from nogo.ui import serve
+
+    if options.file is None:
+        if options.number is not None or options.turn:
+            raise ValueError("--number and --turn are for a record: give its file")
+        start = rules_from(options) if any(getattr(options, name) for name in _RULES) else None
+    elif options.holes or options.forbid_center_opening:
+        raise ValueError("a record has its own holes and centre rule")
+    else:
+        start = read_game(options)
+    serve(
+        *options.player,
+        start=start,
+        port=options.port,
+        browser=not options.no_browser,
+        move_timeout=options.move_timeout,
+    )

@@ -1,0 +1,83 @@
+"""What the page offers for each game: its rules, and the levels short of full strength."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from nogo import GreedyPlayer, MCTSPlayer, Point, gomoku
+from nogo import rules as nogo_rules
+from nogo._arguments import show
+from nogo._games import kind_named
+from nogo._grid import Grid
+from nogo.arena import HalfGreedy
+from nogo.gomoku import rules as gomoku_rules
+from nogo.search import PlayerLike
+
+
+class Careless:
+    """Sees every five coming, but by `chance` plays anywhere next to a stone."""
+
+    def __init__(self, chance: float) -> None:
+        self._chance, self._random = chance, random.Random()
+
+    def choose_move(self, board: gomoku.Board) -> Point:
+        moves = board.legal_moves()
+        near = [p for p in moves if any(board[q] for q in board.rules.neighbors(p))]
+        sides = board.turn, board.turn.other
+        urgent = any(gomoku.Pattern.FIVE in board.threats(p, side) for p in moves for side in sides)
+        if near and not urgent and self._random.random() < self._chance:
+            return self._random.choice(near)
+        return gomoku.Minimax(depth=1).choose_move(board)
+
+
+class Choices(NamedTuple):
+    sides: tuple[int, int]
+    options: tuple[str, ...]
+    levels: Mapping[str, Callable[[], PlayerLike]]  # weakest first
+
+
+CHOICES = {
+    "nogo": Choices(
+        (1, nogo_rules.MAX_SIDE),
+        ("forbid_center_opening", "holes"),
+        {
+            "beginner": HalfGreedy,
+            "easy": GreedyPlayer,
+            "medium": lambda: MCTSPlayer(simulations=500, evaluate="playouts"),
+            "hard": lambda: MCTSPlayer(simulations=10_000, evaluate="playouts"),
+        },
+    ),
+    "gomoku": Choices(
+        (gomoku_rules.MIN_SIDE, gomoku_rules.MAX_SIDE),
+        ("exact_five",),
+        {
+            "beginner": lambda: Careless(0.7),
+            "easy": lambda: Careless(0.3),
+            "medium": lambda: gomoku.Minimax(depth=1),
+            "hard": lambda: gomoku.Minimax(depth=4),
+        },
+    ),
+}
+
+
+def rules_from(said: Any) -> Grid:
+    """The rules in the page's form, which `rules_json` fills."""
+    if not isinstance(said, dict):
+        raise TypeError(f"rules must be an object, not {show(said)}")
+    kind = kind_named(said.get("game", "nogo"))
+    options = {name: said[name] for name in said.keys() - {"game"}}
+    for name in options.keys() - {"width", "height", *CHOICES[kind.get("Rules").game].options}:
+        raise ValueError(f"{kind.title} has no option {show(name)}")
+    if isinstance(options.get("holes"), str):
+        options["holes"] = options["holes"].replace(",", " ").replace("，", " ").split()
+    rules: Grid = kind.get("Rules")(**options)
+    return rules
+
+
+def rules_json(rules: Grid) -> dict[str, Any]:
+    options = {name: getattr(rules, name) for name in CHOICES[rules.game].options}
+    if "holes" in options:
+        options["holes"] = " ".join(map(rules.vertex, sorted(rules.holes)))
+    return {"game": rules.game, "width": rules.width, "height": rules.height, **options}

@@ -1,0 +1,57 @@
+"""Who can take a seat. The page knows each by an id, and never by a spec."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nogo._games import KINDS
+from nogo.arena._entrants import Entry, enter
+from nogo.ui._choices import CHOICES
+
+HUMAN, FULL = "human", "full"
+
+
+class Bot(NamedTuple):
+    """A player of the user's."""
+
+    name: str
+    pickles: dict[str, bytes]  # for each game that it can play
+
+
+class Roster:
+    def __init__(self, players: Sequence[Entry], move_timeout: float) -> None:
+        self.move_timeout = move_timeout
+        self.bots = {f"bot-{i}": _bot(player) for i, player in enumerate(players, 1)}
+
+    def seats(self, game: str) -> list[str]:
+        return [HUMAN, *CHOICES[game].levels, FULL, *self._bots_for(game)]
+
+    def first_opponent(self, game: str) -> str:
+        return next(iter(self._bots_for(game)), "easy")
+
+    def name(self, seat: str) -> str | None:
+        """For a record."""
+        if seat in self.bots:
+            return self.bots[seat].name
+        return None if seat == HUMAN else f"nogo ({seat})"
+
+    def _bots_for(self, game: str) -> list[str]:
+        return [seat for seat, bot in self.bots.items() if game in bot.pickles]
+
+
+def _bot(player: Entry) -> Bot:
+    pickles, faults = {}, []
+    for game in KINDS:
+        try:
+            [entrant] = enter([(None, player)], game)
+        except ValueError as error:
+            faults.append(error)
+            continue
+        entrant.require_program()
+        pickles[game] = entrant.pickled()
+        if entrant.is_ours and hasattr(entrant.player, "close"):
+            entrant.player.close()
+    if not pickles:
+        raise next((fault for fault in faults if "does not play" not in str(fault)), faults[0])
+    return Bot(entrant.name, pickles)

@@ -1,0 +1,104 @@
+"""Listening on loopback until told to stop."""
+
+from __future__ import annotations
+
+import contextlib
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+
+import uvicorn
+
+from nogo import Color, Game
+from nogo import _arguments as check
+from nogo._games import KINDS, new_board
+from nogo._grid import Grid
+from nogo.arena._entrants import Entry
+from nogo.ui._lobby import Lobby
+from nogo.ui._roster import Roster
+from nogo.ui._routes import make_app
+
+_HOST, _USUAL_PORT = "127.0.0.1", 8919
+
+
+def serve(
+    *players: Entry,
+    start: Game | Grid | None = None,
+    port: int | None = None,
+    browser: bool = True,
+    move_timeout: float = 60,
+    stop: threading.Event | None = None,
+    on_ready: Callable[[str], object] | None = None,
+) -> None:
+    """Serve the page on this computer, until Ctrl-C or `stop`.
+
+    Args:
+        players: Your own bots, as players, functions or specs. Each plays in a child process.
+        start: The record or the rules that a new page opens with; by default 9x9 NoGo.
+        port: By default 8919, or a free one if that is taken. 0 is any free one.
+        browser: Whether to open the page in the browser.
+        move_timeout: Seconds after which one of `players` loses on time.
+        stop: Ends the server.
+        on_ready: Gets the page's address, in place of its being printed.
+    """
+    port = None if port is None else check.integer("port", port, 0, 65535)
+    check.flag("browser", browser)
+    check.optional_event(stop)
+    check.optional_callback("on_ready", on_ready)
+    roster = Roster(players, check.finite("move_timeout", move_timeout, 0.001))
+    lobby = Lobby(roster, _first_game(start, roster))
+    config = uvicorn.Config(
+        make_app(lobby),
+        log_config=None,
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+    )
+    with _listen(port) as listener, contextlib.closing(lobby):
+        address = f"http://{_HOST}:{listener.getsockname()[1]}/"
+        (on_ready or _announce)(address)
+        if browser:
+            # A text browser would not return.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        _Server(config, lobby, stop or threading.Event()).run([listener])
+
+
+def _first_game(start: Game | Grid | None, roster: Roster) -> Game:
+    if isinstance(start, Game):
+        return start
+    if start is None:
+        playable = next((bot.pickles for bot in roster.bots.values()), KINDS)
+        start = KINDS[next(iter(playable))].get("Rules")()
+    if not isinstance(start, Grid):
+        raise TypeError(f"start must be a Game or Rules, not {check.show(start)}")
+    return Game.from_board(new_board(start), human=Color.BLACK)
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((_HOST, _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((_HOST, 0))
+        cause = str(error.strerror).partition(" (")[0]
+        raise OSError(f"cannot listen on port {port}: {cause}") from None
+
+
+def _announce(address: str) -> None:
+    print(f"Play at {address}  (Ctrl-C ends the server)", flush=True)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, lobby: Lobby, stop: threading.Event) -> None:
+        super().__init__(config)
+        self._lobby, self._stop = lobby, stop
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().shutdown(sockets)
+        # Now, since uvicorn next raises the signal again, and SIGTERM would leave the bots running.
+        self._lobby.close()
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._stop.is_set()

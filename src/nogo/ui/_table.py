@@ -1,0 +1,230 @@
+"""One open game, and what can be done to it. Callers hold `Table.lock`."""
+
+from __future__ import annotations
+
+import dataclasses
+import threading
+from time import monotonic
+from typing import Any, NamedTuple
+
+from nogo import BoardLike, Candidate, Color, Game, GameOverError, NoGoError, Point
+from nogo import _arguments as check
+from nogo._board_base import AnyBoard
+from nogo._games import new_board
+from nogo._grid import Grid
+from nogo.game import Reason
+from nogo.ui._roster import HUMAN, Roster
+
+#: The least and the most that the page may ask of a move at full strength.
+SECONDS = 0.1, 30.0
+
+
+class StaleError(NoGoError):
+    """An action was meant for a position that is no longer the one shown."""
+
+
+class Analysis(NamedTuple):
+    """A search of one position. Values are from -1 to 1, for the side to move."""
+
+    turn: Color
+    value: float
+    is_proven: bool
+    candidates: tuple[Candidate, ...] = ()
+    line: tuple[Point, ...] = ()
+
+
+class Table:
+    """A line of play, and the place in it that is shown. Bots move only at its end.
+
+    Attributes:
+        game: The whole line.
+        ply: How many of its moves are on `board`.
+        analyses: By ply.
+        report: What a bot did to forfeit, or why thinking failed.
+        interrupt: Set by every change, so that the thought on the old state ends and is dropped.
+        round: Counts the games opened here.
+        revision: Counts the changes of position.
+        serial: Counts the changes of anything that the page shows.
+    """
+
+    game: Game
+    ply: int
+    board: AnyBoard
+
+    def __init__(self, roster: Roster, game: Game, seconds: float = 1.0) -> None:
+        self.lock, self.interrupt = threading.Lock(), threading.Event()
+        self.roster, self.seconds = roster, seconds
+        self.round = self.revision = self.serial = 0
+        self.seats = dict.fromkeys(Color, HUMAN)
+        self._opponent: str | None = None
+        self.open(game)
+
+    @property
+    def length(self) -> int:
+        return len(self._movers)
+
+    @property
+    def is_ended(self) -> bool:
+        return self.game.reason is not None or self.game.winner is not None
+
+    @property
+    def shows_end(self) -> bool:
+        return self.is_ended and self.ply == self.length
+
+    @property
+    def bot_is_due(self) -> bool:
+        is_live = self.ply == self.length and not self.is_ended and not self.paused
+        return is_live and self.seats[self.board.turn] != HUMAN
+
+    def open(self, game: Game) -> None:
+        """Show a record's end. Without a word on who the person was, people play both sides."""
+        seats = dict.fromkeys(Color, HUMAN)
+        if game.human is not None:
+            seats[game.human.other] = self._opponent_in(game.rules.game)
+        self._begin(game, seats)
+
+    def start(self, rules: Grid, black: str, white: str, seconds: float) -> None:
+        seats = self._checked(rules.game, black, white)
+        self.seconds = check.real("seconds", seconds, *SECONDS)
+        self._begin(Game.from_board(new_board(rules)), seats)
+
+    def restart(self, side: Color) -> None:
+        rules = self.game.rules
+        seats = {side: HUMAN, side.other: self._opponent_in(rules.game)}
+        self._begin(Game.from_board(new_board(rules)), seats)
+
+    def seat(self, black: str, white: str, seconds: float) -> None:
+        seats = self._checked(self.game.rules.game, black, white)
+        self.seconds = check.real("seconds", seconds, *SECONDS)
+        self._take(seats)
+        self._touch()
+
+    def play(self, move: int, revision: int) -> None:
+        """A person's move. It replaces the moves after the position shown."""
+        self._require_person(revision)
+        self.push(self.game.rules.point(check.integer("move", move)))
+
+    def resign(self, revision: int) -> None:
+        self._require_person(revision)
+        self.forfeit(Reason.RESIGN)
+
+    def resume(self, revision: int) -> None:
+        """Play on from the position shown, also after a resignation or a forfeit."""
+        self._require_current(revision)
+        if not self.board.is_over():
+            self._end_line_at(self.board)
+
+    def pause(self) -> None:
+        self.paused = True
+        self._touch()
+
+    def undo(self) -> None:
+        self._show(self.undo_ply())
+
+    def redo(self) -> None:
+        later = range(self.ply + 1, self.length)
+        self._show(next(filter(self._is_stop, later), self.length))
+
+    def undo_ply(self) -> int:
+        """A person's last turn, or else the position shown."""
+        return next(filter(self._is_stop, reversed(range(self.ply))), self.ply)
+
+    def step(self, by: int) -> None:
+        self.go_to(self.ply + check.integer("by", by))
+
+    def go_to(self, ply: int) -> None:
+        self._show(min(max(check.integer("ply", ply), 0), self.length))
+
+    def push(self, move: Point) -> None:
+        board, turn = self.board.copy(), self.board.turn
+        board.push(move)
+        name, old = self.roster.name(self.seats[turn]), getattr(self.game, turn.name.lower())
+        if name is None and not self.is_bots_name(old):
+            name = old
+        self._end_line_at(board, **{turn.name.lower(): name})
+
+    def forfeit(self, reason: Reason, move: Any = None, report: str | None = None) -> None:
+        """The side to move loses."""
+        winner = self.board.turn.other
+        self._end_line_at(self.board, winner=winner, reason=reason, losing_move=move)
+        self.report = report
+
+    def record(self, *, as_shown: bool) -> Game:
+        """The whole line, or the part of it that is on the board."""
+        people = [color for color in Color if self.seats[color] == HUMAN]
+        game = self._cut(self.board) if as_shown else self.game
+        return dataclasses.replace(game, human=people[0] if len(people) == 1 else None)
+
+    def is_bots_name(self, name: str | None) -> bool:
+        return name in map(self.roster.name, self.roster.seats(self.game.rules.game))
+
+    def _begin(self, game: Game, seats: dict[Color, str]) -> None:
+        self.round += 1
+        self.analyses: dict[int, Analysis] = {}
+        self._take(seats)
+        self._hold(game)
+
+    def _take(self, seats: dict[Color, str]) -> None:
+        self.seats = seats
+        self._opponent = next((seat for seat in seats.values() if seat != HUMAN), self._opponent)
+
+    def _opponent_in(self, game: str) -> str:
+        is_usable = self._opponent in self.roster.seats(game)
+        return self._opponent if self._opponent and is_usable else self.roster.first_opponent(game)
+
+    def _checked(self, game: str, black: str, white: str) -> dict[Color, str]:
+        known = self.roster.seats(game)
+        for seat in (black, white):
+            if seat not in known:
+                raise ValueError(f"a player is one of {', '.join(known)}, not {check.show(seat)}")
+        return {Color.BLACK: black, Color.WHITE: white}
+
+    def _require_current(self, revision: int) -> None:
+        if check.integer("revision", revision) != self.revision:
+            raise StaleError("the game has changed since this position was shown")
+
+    def _require_person(self, revision: int) -> None:
+        self._require_current(revision)
+        if self.shows_end:
+            raise GameOverError("the game is over")
+        if self.seats[self.board.turn] != HUMAN:
+            raise StaleError("it is a bot's turn")
+
+    def _is_stop(self, ply: int) -> bool:
+        return self.seats[self._movers[ply]] == HUMAN or HUMAN not in self.seats.values()
+
+    def _cut(self, board: BoardLike, **details: Any) -> Game:
+        """The line as far as `board`, with no result but the board's."""
+        old = self.game
+        kept = {
+            "black": old.black,
+            "white": old.white,
+            "comment": old.comment,
+            "move_comments": {n: text for n, text in old.move_comments.items() if n <= self.ply},
+            "info": {name: text for name, text in old.info.items() if name != "RE"},
+        }
+        return Game.from_board(board, **kept | details)
+
+    def _end_line_at(self, board: BoardLike, **details: Any) -> None:
+        self.analyses = {ply: found for ply, found in self.analyses.items() if ply <= self.ply}
+        self._hold(self._cut(board, **details))
+
+    def _hold(self, game: Game) -> None:
+        self.game, self.paused = game, False
+        self.report: str | None = None
+        self._movers = [color for color, _ in game.board().history]
+        self._put(self.length)
+
+    def _show(self, ply: int) -> None:
+        if ply != self.ply:
+            self._put(ply)
+
+    def _put(self, ply: int) -> None:
+        self.ply, self.board = ply, self.game.board(ply)
+        self.revision += 1
+        self._touch()
+
+    def _touch(self) -> None:
+        self.serial += 1
+        self.changed_at = monotonic()
+        self.interrupt.set()

@@ -1,0 +1,161 @@
+"""The thread that moves a table's bots and analyses its positions."""
+
+from __future__ import annotations
+
+import random
+import threading
+import traceback
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from nogo import Candidate, Color, Point, SearchResult, StoppedError
+from nogo._board_base import AnyBoard
+from nogo._games import KINDS
+from nogo.arena._seats import Loss, RemoteSeat
+from nogo.review import expectation
+from nogo.search import move_function, search_function
+from nogo.ui._choices import CHOICES
+from nogo.ui._roster import FULL
+from nogo.ui._table import Analysis, Table
+
+ANALYSIS_SECONDS = 0.2
+# A bot that answered at once would be hard to follow.
+PACE_SECONDS = 0.4
+
+#: A job runs without the lock, and returns what to do with it.
+_Commit = Callable[[], object]
+
+
+class Thinker:
+    """Runs while there is work. A result is used only if the table has not changed meanwhile."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._stop = table, table.interrupt
+        self._thread: threading.Thread | None = None
+        self._is_closed = False
+        self._failed_at: int | None = None  # a revision
+        self._bots: dict[Color, tuple[tuple[int, str], RemoteSeat]] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return self._thread is not None
+
+    def wake(self) -> None:
+        """Call with the lock, after a change."""
+        if self._thread is None and not self._is_closed:
+            self._thread = threading.Thread(target=self._run, name="nogo-ui", daemon=True)
+            self._thread.start()
+
+    def close(self) -> None:
+        with self._table.lock:
+            self._is_closed, thread = True, self._thread
+            self._stop.set()
+        if thread is not None:
+            thread.join()
+        for color in [*self._bots]:
+            self._dismiss(color)
+
+    def _run(self) -> None:
+        table = self._table
+        while True:
+            with table.lock:
+                job = None if self._is_closed else self._next_job()
+                table.serial += 1
+                if job is None:
+                    self._thread = None
+                    return
+                self._stop.clear()
+            try:
+                commit = job()
+            except StoppedError:
+                continue
+            except Exception:
+                commit = partial(self._fail, traceback.format_exc())
+            with table.lock:
+                if not self._stop.is_set():
+                    commit()
+
+    def _next_job(self) -> Callable[[], _Commit] | None:
+        table = self._table
+        if self._failed_at == table.revision:
+            return None
+        for color, (tenure, _) in self._bots.items():
+            if tenure != (table.round, table.seats[color]):
+                return partial(self._dismiss, color)
+        if table.bot_is_due and table.ply in table.analyses:
+            tenure = table.round, table.seats[table.board.turn]
+            return partial(self._move, table.board.copy(), tenure, table.changed_at + PACE_SECONDS)
+        missing = {*range(table.length + 1)} - table.analyses.keys()
+        if not missing:
+            return None
+        ply = min(missing, key=lambda ply: abs(ply - table.ply))
+        return partial(self._analyse, table.game.board(ply), ply)
+
+    def _fail(self, report: str) -> None:
+        self._table.report, self._failed_at = report, self._table.revision
+
+    def _analyse(self, board: AnyBoard, ply: int) -> _Commit:
+        if board.is_over():
+            winner = board.winner()
+            found = Analysis(board.turn, winner.value * board.turn.value if winner else 0, True)
+        else:
+            found = self._search(board, ANALYSIS_SECONDS)
+        return lambda: self._table.analyses.update({ply: found})
+
+    def _search(self, board: AnyBoard, seconds: float) -> Analysis:
+        # A new player each time, so that an open game holds no tree.
+        player = KINDS[board.rules.game].strongest()(time=seconds)
+        result: SearchResult = player.search(board, stop=self._stop)
+        scaled = partial(expectation, player)
+        candidates = (Candidate(move, scaled(value), n) for move, value, n in result.candidates)
+        is_proven = result.winner is not None
+        return Analysis(board.turn, scaled(result.value), is_proven, (*candidates,), result.pv)
+
+    def _move(self, board: AnyBoard, tenure: tuple[int, str], due: float) -> _Commit:
+        table, seat = self._table, tenure[1]
+        found = self._search(board, table.seconds) if seat == FULL else None
+        if found is not None:
+            answer: Point | Loss = found.line[0]
+        elif seat in table.roster.bots:
+            answer = self._ask_bot(board, tenure)
+        else:
+            answer = self._ask_level(board, CHOICES[board.rules.game].levels[seat]())
+        self._stop.wait(due - monotonic())
+
+        def commit() -> None:
+            if found is not None:
+                table.analyses[table.ply] = found
+            if isinstance(answer, Loss):
+                table.forfeit(answer.reason, answer.move, answer.report)
+            else:
+                table.push(answer)
+
+        return commit
+
+    def _ask_level(self, board: AnyBoard, player: Any) -> Point:
+        search = search_function(player)
+        move = search(board, stop=self._stop).move if search else move_function(player)(board)
+        point: Point = board.rules.point(move)
+        return point
+
+    def _ask_bot(self, board: AnyBoard, tenure: tuple[int, str]) -> Point | Loss:
+        """In a process of its own, since nothing else can end a function that hangs."""
+        roster, color = self._table.roster, board.turn
+        answer: Point | Loss | None = None
+        try:
+            if color not in self._bots:
+                player = roster.bots[tenure[1]].pickles[board.rules.game]
+                seat = RemoteSeat(player, None, roster.move_timeout, self._stop)
+                self._bots[color] = tenure, seat
+                answer = seat.prepare() or seat.begin(random.getrandbits(31))
+            answer = answer or self._bots[color][1].move(board)[0]
+        finally:
+            if not isinstance(answer, Point):
+                self._dismiss(color)
+        return answer
+
+    def _dismiss(self, color: Color) -> _Commit:
+        self._bots.pop(color)[1].close()
+        return lambda: None

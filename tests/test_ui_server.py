@@ -1,0 +1,284 @@
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from helpers import NOGO, eventually, have_ended
+from served import Tab, request, serving, stones
+
+from nogo import Color, Resign, gomoku, records, ui
+from nogo.ui import _lobby, _thinker
+from nogo.ui._choices import CHOICES
+
+
+@pytest.fixture(autouse=True)
+def hurry(monkeypatch):
+    monkeypatch.setattr(_thinker, "PACE_SECONDS", 0)
+    monkeypatch.setattr(_thinker, "ANALYSIS_SECONDS", 0.005)
+
+
+@pytest.fixture
+def address():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def tab(address):
+    return Tab(address)
+
+
+def is_over(state):
+    return state["end"] is not None
+
+
+def test_it_listens_on_loopback_only(address):
+    port = urlsplit(address).port
+    listening = [c for c in psutil.Process().net_connections() if c.status == psutil.CONN_LISTEN]
+    assert [c.laddr.ip for c in listening if c.laddr.port == port] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "example.org"},
+        {"Host": "localhost.example.org"},
+        {"Host": ""},
+        {"Origin": "http://example.org"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ],
+)
+def test_another_site_is_refused(tab, headers):
+    for method, path in ("GET", "/"), ("GET", tab.path), ("POST", "/api/games"):
+        assert request(tab.address, method, path, headers=headers)[0] == 403
+    assert request(tab.address, "GET", tab.path, headers={"Origin": tab.address[:-1]})[0] == 200
+
+
+def test_only_the_pages_own_files_are_served(address):
+    status, _, headers = request(address, "GET", "/static/main.js")
+    assert (status, headers.get_content_type()) == (200, "text/javascript")
+    assert "default-src 'self'" in headers["Content-Security-Policy"]
+    for name in "../_routes.py", "..%2F_routes.py", "..%5C_routes.py", "missing.js":
+        assert request(address, "GET", f"/static/{name}")[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("action", "values", "cause"),
+    [
+        ("seat", {"black": "gtp:program", "white": "human", "seconds": 1}, "a player is one of"),
+        ("seat", {"black": "bot.py:f", "white": "human", "seconds": 1}, "a player is one of"),
+        ("seat", {"black": ["full"], "white": "human", "seconds": 1}, "a player is one of"),
+        ("seat", {"black": "full", "white": "human", "seconds": 31}, "seconds"),
+        ("seat", {"black": "full", "white": "human", "seconds": float("nan")}, "seconds"),
+        ("seat", {"black": "full"}, "white"),
+        ("start", {"rules": {"width": 53}}, "width"),
+        ("start", {"rules": {"game": "renju"}}, "Renju"),
+        ("start", {"rules": {"holes": "Z99"}}, "Z99"),
+        ("start", {"rules": {"exact_five": True}}, "exact_five"),
+        ("start", {"rules": []}, "rules"),
+        ("restart", {"side": "red"}, "side"),
+        ("play", {"move": 10**30}, "board"),
+        ("play", {"move": 40}, "occupied"),
+        ("play", {"move": 1.0}, "move"),
+        ("go-to", {"ply": "x"}, "ply"),
+        ("open", {}, "no action"),
+    ],
+)
+def test_a_bad_action_names_its_fault_and_changes_nothing(tab, action, values, cause):
+    tab.start()
+    before = tab.play("E5")
+    usual = {
+        "start": {"black": "human", "white": "human", "seconds": 1},
+        "play": {"revision": before["revision"]},
+    }
+    status, answer = tab.attempt(action, **usual.get(action, {}) | values)
+    assert status == 400
+    assert cause in answer["detail"]
+    assert all(tab.state[name] == before[name] for name in ("revision", "players", "seconds"))
+
+
+@pytest.mark.parametrize("body", [b"{", b"[]", b"\xff", b"[" * 5000])
+def test_a_body_that_is_no_object_is_refused(tab, body):
+    assert tab.post("undo", body)[0] == 400
+
+
+def test_an_upload_is_capped(tab):
+    record = b"(;SZ[5];B[aa])"
+    assert tab.post("load", record.ljust(2**20))[0] == 200
+    assert tab.post("load", record.ljust(2**20 + 1))[0] == 413
+
+
+def test_open_games_are_capped_and_an_unused_one_makes_room(address, monkeypatch):
+    monkeypatch.setattr(_lobby, "MOST_GAMES", 2)
+    played, unused = Tab(address), Tab(address)
+    played.play("E5")
+    assert request(address, "POST", "/api/games")[0] == 429
+    monkeypatch.setattr(_lobby, "IDLE_SECONDS", (0, 3600))
+    Tab(address)
+    assert request(address, "GET", unused.path)[0] == 404
+    assert stones(played.state)["E5"] == "black"
+
+
+def test_a_move_for_an_old_position_is_dropped(tab):
+    revision = tab.start()["revision"]
+    tab.play("E5")
+    assert tab.attempt("play", move=0, revision=revision)[0] == 409
+    assert stones(tab.state) == {"E5": "black"}
+
+
+def test_each_illegal_point_has_its_reason_and_its_group(tab):
+    tab.post("load", b"X X . . . .\nO O . . X .\n. . . X . X\nWhite to move")
+    cells = {cell["vertex"]: cell for cell in tab.state["cells"]}
+    assert (cells["C3"]["illegal"], cells["C3"]["group"]) == ("capture", [0, 1])
+    assert (cells["E1"]["illegal"], cells["E1"]["group"]) == ("suicide", [])
+    assert [cells[vertex]["illegal"] for vertex in ("A3", "D3")] == ["occupied", None]
+    state = tab.start(forbid_center_opening=True, holes="A9")
+    assert [state["cells"][i]["illegal"] for i in (0, 40)] == ["off_board", "center_opening"]
+    assert [player["legal"] for player in state["players"].values()] == [79, 80]
+
+
+@pytest.mark.parametrize("game", CHOICES)
+def test_every_level_plays_a_game_out(tab, game):
+    levels = [*CHOICES[game].levels, "full"]
+    for black, white in zip(levels[::2], [*levels[1::2], levels[0]], strict=True):
+        tab.start(black, white, game=game, width=5, height=5 if game == "gomoku" else 3)
+        state = tab.until(lambda state: is_over(state) and not state["busy"])
+        assert state["end"]["reason"] in ("no_moves", "five", "draw")
+        assert state["values"][-1] == {"black": 1, "white": -1, None: 0}[state["end"]["winner"]]
+        assert None not in state["values"]
+
+
+def test_undo_and_redo_stop_at_the_persons_turns(tab):
+    tab.start(white="easy")
+    tab.play("E5")
+    both = stones(tab.until(lambda state: state["ply"] == 2))
+    assert stones(tab.act("undo")) == {}
+    assert stones(tab.act("redo")) == both
+    assert tab.act("step", by=-1)["can"] == {"play": False, "undo": True, "resume": True}
+    tab.act("undo")
+    assert tab.play("A1")["length"] == 1
+
+
+@pytest.mark.parametrize("action", ["undo", "restart", "load", "pause"])
+def test_a_change_ends_the_search_and_drops_its_move(tab, action):
+    tab.start(white="full", seconds=30)
+    tab.play("E5")
+    tab.until(lambda state: state["analysis"])
+    started = time.monotonic()
+    bodies = {"restart": b'{"side": "black"}', "load": b"(;SZ[9];B[aa])"}
+    expected = tab.post(action, bodies.get(action, b""))[1]
+    state = tab.until(lambda state: not state["busy"])
+    assert time.monotonic() - started < 25
+    assert (stones(state), state["length"]) == (stones(expected), expected["length"])
+
+
+def test_a_save_file_restores_the_persons_side(tab):
+    tab.start(black="easy")
+    first = stones(tab.until(lambda state: state["ply"] == 1))
+    other = Tab(tab.address)
+    state = other.post("load", tab.save("save")[1])[1]
+    assert stones(state) == first
+    assert [player["seat"] for player in state["players"].values()] == ["easy", "human"]
+
+
+def test_a_record_keeps_its_names_comments_and_result(tab):
+    text = "(;SZ[5]CA[UTF-8]PB[黑]PW[w]RE[W+R]C[all];B[aa]C[one];W[bb])".encode()
+    assert tab.post("load", text)[1]["end"] == {"winner": "white", "reason": "resign"}
+    assert tab.act("undo")["comments"] == ["all", "one"]
+    assert records.loads(tab.save("sgf")[1]) == records.loads(text)
+    tab.play("E1")
+    game = records.loads(tab.save("sgf")[1])
+    assert (game.black, game.winner, game.moves[-1]) == ("黑", None, (4, 4))
+
+
+def test_a_format_that_cannot_hold_the_game_says_so(tab):
+    status, answer = tab.save("psq")
+    assert status == 400
+    assert "Gomoku" in json.loads(answer)["detail"]
+
+
+def resigns(board):
+    raise Resign
+
+
+def fails(board):
+    raise RuntimeError("no idea")
+
+
+def hangs(board):
+    time.sleep(600)
+
+
+@pytest.mark.parametrize(
+    ("bot", "reason", "report"),
+    [
+        (resigns, "resign", ""),
+        (fails, "error", "no idea"),
+        (hangs, "time", "hangs"),
+        (lambda board: "E5", "illegal", "occupied"),
+        (lambda board: os._exit(3), "error", "3"),
+    ],
+)
+def test_a_bot_that_misbehaves_loses(bot, reason, report):
+    with serving(bot, move_timeout=1 if bot is hangs else 60) as address:
+        tab = Tab(address)
+        tab.play("E5")
+        state = tab.until(is_over)
+        assert state["end"] == {"winner": "black", "reason": reason}
+        assert report in (state["report"] or "")
+        assert tab.act("undo")["can"]["play"]
+
+
+def test_a_bot_is_offered_only_for_its_games():
+    with serving("mcts:simulations=9", gomoku.Minimax(depth=1), "random") as address:
+        games = json.loads(request(address, "GET", "/api/offer")[1])["games"]
+    bots = {game: [s for s in games[game]["seats"] if "bot" in s] for game in games}
+    assert bots == {"nogo": ["bot-1", "bot-3"], "gomoku": ["bot-2", "bot-3"]}
+
+
+@pytest.mark.parametrize(
+    "options", [{"port": 70000}, {"start": 9.5}, {"move_timeout": 0}, {"browser": "no"}]
+)
+def test_a_bad_argument_is_named(options):
+    with pytest.raises((TypeError, ValueError), match=next(iter(options))):
+        ui.serve(**options)
+
+
+def test_a_port_in_use_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        done = subprocess.run([*NOGO, "play", "--port", port], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert port in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_the_command_opens_a_record_and_ends_with_its_bots(tmp_path, ending):
+    game = records.loads("(;SZ[9];B[ee])")
+    records.save(type(game).from_board(game.board(), human=Color.BLACK), tmp_path / "a.save")
+    bot = (
+        "import os, time\ndef slow(b):\n open('pid', 'w').write(str(os.getpid())); time.sleep(600)"
+    )
+    (tmp_path / "bot.py").write_text(bot)
+    command = [*NOGO, "play", "a.save", "--player", "bot.py:slow", "--port", "0", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as server:
+        try:
+            tab = Tab(re.search(r"http\S+", server.stdout.readline())[0])
+            assert stones(tab.state) == {"E5": "black"}
+            pid = Path(tmp_path, "pid")
+            assert eventually(lambda: pid.exists() and pid.read_text())
+        finally:
+            server.send_signal(ending)
+        assert server.stderr.read() == ""
+    assert have_ended([pid.read_text()])
