@@ -16,6 +16,7 @@ lint: .venv/built .venv/group-test .venv/group-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(CYTHON)
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/stubtest $(EXTENSIONS) --mypy-config-file pyproject.toml
 

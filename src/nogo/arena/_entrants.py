@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from nogo._games import KINDS
 from nogo._pickling import for_worker
 from nogo._protocols.player import EnginePlayer
 from nogo.errors import EngineError
@@ -42,6 +43,8 @@ def enter(entries: Iterable[tuple[str | None, Entry]], game: str) -> list[Entran
         move_function(player)
         if name is None:
             name = entry if isinstance(entry, str) else _name(player)
+        if not plays(player, game):
+            raise ValueError(f"{name} does not play {KINDS[game].title}")
         taken = {entrant.name for entrant in entrants}
         options = (name if i == 1 else f"{name} ({i})" for i in range(1, len(taken) + 2))
         entrant = Entrant(next(o for o in options if o not in taken), player, player is not entry)
@@ -50,6 +53,12 @@ def enter(entries: Iterable[tuple[str | None, Entry]], game: str) -> list[Entran
             entrant = Entrant(entrant.name, pickle.loads(entrant.pickled()), True)
         entrants.append(entrant)
     return entrants
+
+
+def plays(player: object, game: str) -> bool:
+    """False only for one of our players, since a user's does not say what it plays."""
+    board = KINDS[game].get("Board")
+    return getattr(type(player), "_board_type", board) is board
 
 
 def _name(player: object) -> str:

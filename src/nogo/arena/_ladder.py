@@ -24,6 +24,8 @@ class Rung(NamedTuple):
 class HalfGreedy:
     """Tosses a coin for each move, to play as RandomPlayer or as GreedyPlayer."""
 
+    _board_type = Board
+
     def __init__(self, seed: int | None = None) -> None:
         self._random = generator(None)
         self._players = RandomPlayer(), GreedyPlayer()

@@ -56,6 +56,7 @@ class Minimax(_base.SearchingPlayer):
     depth: int | None
     beam: int | None
     _native: Table | None
+    _board_type = Board
 
     def __init__(
         self,

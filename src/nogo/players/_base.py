@@ -53,6 +53,7 @@ class SearchingPlayer:
     max_memory_mb: float
     _weights: bytes | None = None
     _constants = Constants()
+    _board_type: type[AnyBoard] = Board
 
     def __init__(self, **settings: Any) -> None:
         self._settings = settings

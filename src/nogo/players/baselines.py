@@ -74,6 +74,8 @@ class RandomPlayer(_Baseline):
 class GreedyPlayer(_Baseline):
     """Plays the move that leaves it the best mobility; of equals, any."""
 
+    _board_type = Board
+
     def choose_move(self, board: Board) -> Point:
         return self.search(board).move
 

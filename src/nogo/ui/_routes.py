@@ -40,7 +40,7 @@ class TooLargeError(NoGoError):
     pass
 
 
-_REFUSALS = {
+_REFUSALS: dict[type, tuple[str, int]] = {
     UnknownGameError: ("unknown", 404),
     StaleError: ("stale", 409),
     TooLargeError: ("large", 413),

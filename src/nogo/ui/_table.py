@@ -50,6 +50,7 @@ class Table:
     game: Game
     ply: int
     board: AnyBoard
+    report: str | None
 
     def __init__(self, roster: Roster, game: Game, seconds: float = 1.0) -> None:
         self.lock, self.interrupt = threading.Lock(), threading.Event()
@@ -211,7 +212,7 @@ class Table:
 
     def _hold(self, game: Game) -> None:
         self.game, self.paused = game, False
-        self.report: str | None = None
+        self.report = None
         self._movers = [color for color, _ in game.board().history]
         self._put(self.length)
 

@@ -49,7 +49,8 @@ export class BoardView {
       button.classList.toggle("five", state.five.includes(i));
       button.classList.toggle("hinted", this.hinted === i);
       button.classList.toggle("hot", rank >= 0);
-      if (rank >= 0) button.style.setProperty("--heat", rank ? (candidates[rank].share / most) ** 0.5 : 1);
+      if (rank >= 0)
+        button.style.setProperty("--heat", rank ? (candidates[rank].share / most) ** 0.5 : 1);
       write(button.firstChild, rank >= 0 ? `${rank + 1}` : "");
       const label = cell.stone ? say(`stone.${cell.stone}`, cell.vertex) : cell.vertex;
       button.ariaLabel = state.last?.cell === i ? say("isLast", label) : label;
@@ -60,7 +61,8 @@ export class BoardView {
   #build() {
     const { rules, cells, columns } = this.state;
     const { width, height } = rules;
-    const isPoint = (x, y) => x >= 0 && x < width && cells[y * width + x] && cells[y * width + x].illegal !== "off_board";
+    const isPoint = (x, y) =>
+      x >= 0 && x < width && cells[y * width + x] && cells[y * width + x].illegal !== "off_board";
     const label = (text) => Object.assign(make("span", text, "label"), { ariaHidden: "true" });
     const letters = () => [label(""), ...columns.map(label), label("")];
     const rows = [];
@@ -69,7 +71,11 @@ export class BoardView {
       const row = Object.assign(make("div"), { role: "row" });
       row.append(label(`${height - y}`));
       for (let x = 0; x < width; x++) {
-        const button = Object.assign(make("button"), { type: "button", role: "gridcell", tabIndex: -1 });
+        const button = Object.assign(make("button"), {
+          type: "button",
+          role: "gridcell",
+          tabIndex: -1,
+        });
         button.dataset.vertex = cells[y * width + x].vertex;
         for (const [key, [dx, dy]] of Object.entries(ARROWS)) {
           const side = key.slice("Arrow".length).toLowerCase();
@@ -105,15 +111,20 @@ export class BoardView {
     });
     let text = cell ? say(`point.${cell.illegal}`, cell.vertex, say(turn)) : "";
     if (cell && this.#armed === this.#aim) text = say("tapAgain", cell.vertex);
-    else if (!cell?.group && this.hinted !== undefined) text = say("hinted", cells[this.hinted].vertex);
-    this.caption.classList.toggle("illegal", Boolean(cell?.group) || cell?.illegal === "center_opening");
+    else if (!cell?.group && this.hinted !== undefined)
+      text = say("hinted", cells[this.hinted].vertex);
+    this.caption.classList.toggle(
+      "illegal",
+      Boolean(cell?.group) || cell?.illegal === "center_opening",
+    );
     write(this.caption, text);
   }
 
   #click(index, event) {
     if (index < 0) return;
     const isPlayable = this.state.can.play && !this.state.cells[index].illegal;
-    const isUnsure = this.isTouch && event.detail > 0 && this.#cells[index].offsetWidth < SURE_TAP_PIXELS;
+    const isUnsure =
+      this.isTouch && event.detail > 0 && this.#cells[index].offsetWidth < SURE_TAP_PIXELS;
     const plays = isPlayable && (!isUnsure || this.#armed === index);
     this.#armed = isPlayable && !plays ? index : null;
     this.#aim = plays ? null : index;

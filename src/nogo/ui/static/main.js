@@ -77,7 +77,8 @@ async function fetchOffer() {
 }
 
 const GAME_BUTTONS = {
-  new: () => openSetup(game.state, offer, (values) => game.act("start", values).then(() => tell(null))),
+  new: () =>
+    openSetup(game.state, offer, (values) => game.act("start", values).then(() => tell(null))),
   open: () => $("#file").click(),
   save: () => $("#saving").showModal(),
   undo: () => act("undo"),

@@ -44,15 +44,25 @@ function showTitle(rules, offer) {
   const options = offer.games[rules.game].options.filter((name) => rules[name]);
   document.title = say(rules.game);
   write($("#title"), say(rules.game));
-  write($("#rules"), [`${rules.width}×${rules.height}`, ...options.map((name) => say(`option.${name}`))].join(" · "));
+  write(
+    $("#rules"),
+    [`${rules.width}×${rules.height}`, ...options.map((name) => say(`option.${name}`))].join(" · "),
+  );
 }
 
 function showStatus({ end, turn, thinking, last, cells, can, players, rules }) {
   let title = say(thinking ? "thinking" : "toMove", say(turn));
-  let detail = last ? say("lastMove", say(last.color), cells[last.cell].vertex) : say(`about.${rules.game}`);
+  let detail = last
+    ? say("lastMove", say(last.color), cells[last.cell].vertex)
+    : say(`about.${rules.game}`);
   if (end) {
-    title = end.winner ? say("wins", say(end.winner)) : say(end.reason === "draw" ? "draw" : "ended");
-    detail = end.winner || end.reason === "draw" ? say(`end.${end.reason}`, end.winner && say(other(end.winner))) : "";
+    title = end.winner
+      ? say("wins", say(end.winner))
+      : say(end.reason === "draw" ? "draw" : "ended");
+    detail =
+      end.winner || end.reason === "draw"
+        ? say(`end.${end.reason}`, end.winner && say(other(end.winner)))
+        : "";
   }
   write($("#status-title"), title);
   write($("#status-detail"), detail);
@@ -99,7 +109,11 @@ function showThoughts({ analysis, cells }, heat) {
   const rows = (analysis?.candidates ?? []).map(({ cell, value, share }, i) => {
     const chance = `${i && analysis.bounds ? "≤ " : ""}${percent((1 + value) / 2)}`;
     const row = make("tr");
-    row.append(make("td", `${i + 1}. ${cells[cell].vertex}`), make("td", chance), make("td", percent(share)));
+    row.append(
+      make("td", `${i + 1}. ${cells[cell].vertex}`),
+      make("td", chance),
+      make("td", percent(share)),
+    );
     return row;
   });
   $("#thoughts").hidden = !heat;

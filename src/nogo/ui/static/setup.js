@@ -10,14 +10,23 @@ const fields = form.elements;
 export function openSetup(state, offer, start) {
   const choices = Object.keys(offer.games).map((game) => {
     const checked = game === state.rules.game;
-    const radio = Object.assign(make("input"), { type: "radio", name: "game", value: game, checked });
+    const radio = Object.assign(make("input"), {
+      type: "radio",
+      name: "game",
+      value: game,
+      checked,
+    });
     radio.onchange = () => fill(checked ? state.rules : offer.games[game].rules, offer, seats());
     const label = make("label", say(game), "choice");
     label.prepend(radio);
     return label;
   });
   $("#games").replaceChildren(...choices);
-  fill(state.rules, offer, Object.fromEntries(COLORS.map((color) => [color, state.players[color].seat])));
+  fill(
+    state.rules,
+    offer,
+    Object.fromEntries(COLORS.map((color) => [color, state.players[color].seat])),
+  );
   form.onsubmit = async (event) => {
     event.preventDefault();
     try {
@@ -56,7 +65,10 @@ function fill(rules, offer, chosen) {
 
 function read(offer) {
   const game = fields.game.value;
-  const options = offer.games[game].options.map((name) => [name, fields[name][property(fields[name])]]);
+  const options = offer.games[game].options.map((name) => [
+    name,
+    fields[name][property(fields[name])],
+  ]);
   const [width, height] = [fields.width.valueAsNumber, fields.height.valueAsNumber];
   return { game, width, height, ...Object.fromEntries(options) };
 }

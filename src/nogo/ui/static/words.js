@@ -115,7 +115,16 @@ export const WORDS = {
   skipped: ["That file holds {0} games. This is the first.", "该文件含 {0} 盘棋，已打开第一盘。"],
   "error.refused": ["That did not work.", "操作未成功。"],
   "error.stale": ["The game had moved on, so that was not played.", "局面已经改变，该操作未执行。"],
-  "error.unknown": ["That game is no longer open. This is a new one.", "原对局已关闭，已开始新对局。"],
-  "error.full": ["Too many games are open. Close some tabs and try later.", "打开的对局过多，请关闭一些标签页后稍后再试。"],
-  "error.offline": ["The server does not answer. Is “nogo play” running?", "服务器没有响应。nogo play 还在运行吗？"],
+  "error.unknown": [
+    "That game is no longer open. This is a new one.",
+    "原对局已关闭，已开始新对局。",
+  ],
+  "error.full": [
+    "Too many games are open. Close some tabs and try later.",
+    "打开的对局过多，请关闭一些标签页后稍后再试。",
+  ],
+  "error.offline": [
+    "The server does not answer. Is “nogo play” running?",
+    "服务器没有响应。nogo play 还在运行吗？",
+  ],
 };
