@@ -3,6 +3,7 @@ import json
 import math
 import random
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -54,6 +55,13 @@ def random_board(rules, seed, left=0):
     for _ in range(min(left, len(board.moves))):
         board.pop()
     return board
+
+
+def python(*arguments, cwd=None):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def first_legal(board):

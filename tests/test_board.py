@@ -118,13 +118,6 @@ def test_keys_never_change():
     )
 
 
-def test_a_stored_pickle_opens():
-    board = pickle.loads((DATA / "board-1.pickle").read_bytes())
-    assert board.rules == Rules(5, 3, holes=["E1"], forbid_center_opening=True)
-    assert board.diagram() == "X...O\n.OO..\n....#"
-    assert board.history == [(WHITE, (1, 1)), (WHITE, (2, 1))]
-
-
 @pytest.mark.parametrize(
     ("array", "turn", "message"),
     [

@@ -182,12 +182,6 @@ def test_bad_input(make, error, text):
         make()
 
 
-def test_a_stored_pickle_opens_with_the_same_key():
-    board, key = pickle.loads((DATA / "gomoku-board-1.pickle").read_bytes())
-    assert (board.rules, board.moves) == (Rules(20, 15, exact_five=True), [(7, 7), (8, 6)])
-    assert board.key == key
-
-
 def test_a_picture():
     board = Board()
     board.push("H8")

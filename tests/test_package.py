@@ -3,13 +3,10 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, python
 
 
-def python(*arguments, cwd=None):
-    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, cwd=cwd)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 
 
 @pytest.mark.parametrize("module", ["nogo", "nogo.rl"])
@@ -22,6 +19,21 @@ def test_importing_loads_only_numpy_and_the_standard_library(module):
         "nogo",
         "numpy",
     }
+
+
+def test_the_api_reference_is_current():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert python(ROOT / "tools" / "api_page.py") == page, "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_in_the_docs_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
 def test_a_missing_extra_names_the_install_command():
@@ -56,11 +68,7 @@ def test_the_rule_checking_example():
 
 @pytest.mark.parametrize(
     "page",
-    [
-        p
-        for p in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-        if "```python" in p.read_text("utf-8")
-    ],
+    [page for page in PAGES if "```python" in page.read_text("utf-8")],
     ids=lambda page: page.name,
 )
 def test_the_code_in_the_docs_runs(page, tmp_path):

@@ -7,9 +7,9 @@
 (2, Color.BLACK)
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from nogo import _lazy
 from nogo.board import Board
 from nogo.counting import PlayoutStats, mobility, perft, playouts, simd_path, simd_paths
 from nogo.errors import (
@@ -35,9 +35,11 @@ from nogo.search import Candidate, Player, PlayerLike, SearchResult
 if TYPE_CHECKING:
     from nogo import arena as arena
     from nogo import botzone as botzone
+    from nogo import corpus as corpus
     from nogo import gomoku as gomoku
     from nogo import gtp as gtp
     from nogo import records as records
+    from nogo import reference as reference
     from nogo import review as review
     from nogo import rl as rl
     from nogo import solver as solver
@@ -46,19 +48,14 @@ if TYPE_CHECKING:
     from nogo.solver import Solution, solve
     from nogo.specs import load_player
 else:
-    _LAZY_MODULES = (
-        "arena", "botzone", "gomoku", "gtp", "records", "review", "rl", "solver", "training", "ui"
-    )  # fmt: skip
-
-    def __getattr__(name: str) -> object:
-        if name == "load_player":
-            return import_module("nogo.specs").load_player
-        if name in ("Solution", "solve"):
-            return getattr(import_module("nogo.solver"), name)
-        if name in _LAZY_MODULES:
-            return import_module(f"nogo.{name}")
-        raise AttributeError(f"module 'nogo' has no attribute {name!r}")
-
+    __getattr__ = _lazy.attributes(
+        __name__,
+        *("arena", "botzone", "corpus", "gomoku", "gtp", "records", "reference", "review", "rl"),
+        *("solver", "training", "ui"),
+        load_player="specs",
+        Solution="solver",
+        solve="solver",
+    )
 
 __version__ = "0.1.0"
 

@@ -33,7 +33,8 @@ cdef BoardCore private_copy(board):
 
 
 cdef class BoardCore:
-    """The native part of `nogo.Board`."""
+    # The form from which `help` and `inspect` take a signature.
+    """BoardCore(rules=9)\n--\n\nThe native part of `nogo.Board`."""
 
     def __init__(self, rules=Rules()):
         if not isinstance(rules, Rules):

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nogo._arguments import flag, show
 from nogo._grid import Grid
+from nogo._versions import PICKLE_VERSION, require_version
 from nogo.coordinates import Symmetry
 from nogo.errors import FormatError, InvalidPositionError
 from nogo.primitives import Color, Illegal, MoveLike, Point
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from nogo.diagram import Diagram
     from nogo.svg import SVG, Heatmap
 
-_PICKLE_VERSION = 1
 _COLORS = {color.value: color for color in Color}
 _B = TypeVar("_B", bound="BoardBase[Any]")
 _R = TypeVar("_R", bound=Grid)
@@ -204,7 +204,7 @@ class BoardBase(Generic[_R]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = getattr(self, "__dict__", None) or None
-        return restore, (type(self), _PICKLE_VERSION, self.rules, *self._record()), state
+        return restore, (type(self), PICKLE_VERSION, self.rules, *self._record()), state
 
     def _record(self) -> tuple[bytes, int, list[tuple[int, int]]]:
         """The set-up stones and turn, and the (colour, index) of each move, in plain types."""
@@ -250,6 +250,12 @@ class BoardBase(Generic[_R]):
         raise NotImplementedError
 
     @classmethod
+    def _require(cls, board: object) -> None:
+        if not isinstance(board, cls):
+            name = f"nogo.{cls._rules_type._prefix}Board"
+            raise TypeError(f"board must be a {name}, not {show(board)}")
+
+    @classmethod
     def _require_size(cls, rules: _R, width: int, height: int) -> None:
         if not isinstance(rules, cls._rules_type):
             raise TypeError(f"rules must be this game's Rules, not {show(rules)}")
@@ -272,8 +278,7 @@ def restore(
     history: Iterable[tuple[int, MoveLike]],
 ) -> _B:
     """Named by stored pickles."""
-    if version != _PICKLE_VERSION:
-        raise FormatError(f"this board was pickled in format {show(version)}: upgrade nogo")
+    require_version("board", version)
     try:
         return cls._replay(rules, stones, turn, history)
     except (AttributeError, KeyError, TypeError, ValueError) as error:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from nogo._arguments import show
+from nogo._versions import PICKLE_VERSION, require_version
 from nogo.coordinates import Symmetry, column_name, image, locate
 from nogo.errors import OffBoardError
 from nogo.primitives import MoveLike, Point
@@ -98,3 +99,14 @@ class Grid:
         sides = dict.fromkeys(map(str, (self.width, self.height)))
         options = (f"{name}={value}" for name, value in self._options.items())
         return f"{self._prefix}Rules({', '.join([*sides, *options])})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A subclass of the user's may have other arguments.
+        built_in = next(cls for cls in type(self).__mro__ if Grid in cls.__bases__)
+        return _restore, (built_in, PICKLE_VERSION, self.width, self.height, self._options)
+
+
+def _restore(cls: Any, version: int, width: int, height: int, options: dict[str, Any]) -> Any:
+    """Named by stored pickles."""
+    require_version("Rules", version)
+    return cls(width, height, **options)

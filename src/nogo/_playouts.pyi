@@ -3,6 +3,8 @@ from typing import Self, final
 from nogo._control import Control
 from nogo.board import Board
 
+PATHS: tuple[str, ...]
+
 def simd_paths() -> tuple[str, ...]: ...
 def simd_path() -> str: ...
 

@@ -13,7 +13,7 @@ from nogo._platform cimport atomic_add, atomic_load, has_bit, mix, random_below,
 
 import os
 
-cdef tuple PATHS = ("portable", "avx2", "avx512")
+PATHS = ("portable", "avx2", "avx512")
 cdef Kernel[3] KERNELS = [nogo_portable_kernel(), nogo_avx2_kernel(), nogo_avx512_kernel()]
 
 

@@ -1,1 +1,2 @@
+__all__: list[str] = []
 __pyx_capi__: dict[str, object]

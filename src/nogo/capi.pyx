@@ -7,6 +7,8 @@ from nogo cimport _core as core
 from nogo._board cimport BoardCore, private_copy
 from nogo._core cimport Position
 
+__all__ = []
+
 
 cdef inline Position* _position(const Board* board) noexcept nogil:
     return &(<BoardCore><void*>board).position

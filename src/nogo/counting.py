@@ -12,6 +12,7 @@ from nogo import _arguments as check
 from nogo._control import Control, useful_threads
 from nogo._counting import Perft, mobility
 from nogo._playouts import Tally, Worker, simd_path, simd_paths
+from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.errors import StoppedError
 
@@ -19,7 +20,7 @@ __all__ = ["PlayoutStats", "mobility", "perft", "playouts", "simd_path", "simd_p
 
 
 @dataclass(frozen=True)
-class PlayoutStats:
+class PlayoutStats(Versioned):
     """Of `n` games the side to move won `wins`. Both averages are NaN when `n` is 0."""
 
     n: int

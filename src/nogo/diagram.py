@@ -17,7 +17,7 @@ from nogo.coordinates import column_name
 from nogo.errors import FormatError
 from nogo.primitives import Color, Point
 
-__all__ = ["MAX_LENGTH", "Diagram", "decode", "parse", "render", "rows"]
+__all__ = ["decode"]
 
 #: Longer text is refused unread. The largest board takes a few thousand characters.
 MAX_LENGTH = 100_000

@@ -13,14 +13,14 @@ from nogo import _arguments as check
 from nogo._board_base import AnyBoard
 from nogo._games import KINDS
 from nogo._grid import Grid
+from nogo._player_calls import move_function, player_name, search_function
+from nogo._versions import PICKLE_VERSION, require_version
 from nogo.board import Board
 from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign, StoppedError
 from nogo.primitives import BoardLike, Color, MoveLike, Point
-from nogo.search import PlayerLike, move_function, player_name, search_function
+from nogo.search import PlayerLike
 
 __all__ = ["Game", "Reason", "play_game"]
-
-_PICKLE_VERSION = 1
 
 
 class Reason(StrEnum):
@@ -145,8 +145,9 @@ class Game:
     @property
     def moves(self) -> list[Point]:
         """The legal moves made, as a new list."""
-        board: AnyBoard = self.board()
-        return board.moves
+        line: _Line = self._line
+        width = line.rules.width
+        return [Point((abs(step) - 1) % width, (abs(step) - 1) // width) for step in line.steps]
 
     def board(self, ply: int | None = None) -> Any:
         """A new board after `ply` moves, by default all. A negative `ply` counts from the end."""
@@ -159,7 +160,7 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         details = {name: value for name, value in vars(self).items() if name != "_line"}
-        return _restore, (type(self), _PICKLE_VERSION, self.board(), details)
+        return _restore, (type(self), PICKLE_VERSION, self.board(), details)
 
     def __repr__(self) -> str:
         result = f"{self.winner.name.title()} won" if self.winner else "no winner"
@@ -171,8 +172,7 @@ class Game:
 
 def _restore(cls: type[Game], version: int, board: AnyBoard, details: dict[str, Any]) -> Game:
     """Named by stored pickles."""
-    if version != _PICKLE_VERSION:
-        raise FormatError(f"this game was pickled in format {check.show(version)}: upgrade nogo")
+    require_version("game", version)
     return cls(board, **details)
 
 

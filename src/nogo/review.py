@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from nogo import _arguments as check
 from nogo._games import KINDS
+from nogo._versions import Versioned
 from nogo.errors import StoppedError
 from nogo.game import Game
 from nogo.primitives import Color, Point
@@ -34,7 +35,7 @@ class ReviewedMove(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Versioned):
     """Every move of a game, judged."""
 
     moves: tuple[ReviewedMove, ...]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from nogo._arguments import flag, integer, show
 from nogo._grid import Grid
 from nogo.coordinates import Symmetry
 from nogo.primitives import MoveLike, Point
 
-__all__ = ["MAX_POINTS", "MAX_SIDE", "Rules", "Symmetry"]
+__all__ = ["Rules", "Symmetry"]
 
 MAX_SIDE = 52
 MAX_POINTS = 361
@@ -65,14 +64,6 @@ class Rules(Grid):
         options = {"holes": _plain(self.holes), "forbid_center_opening": self.forbid_center_opening}
         return {name: value for name, value in options.items() if value}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.width, self.height, _plain(self.holes), self.forbid_center_opening)
-
 
 def _plain(points: Iterable[Point]) -> list[tuple[int, int]]:
     return sorted((x, y) for x, y in points)
-
-
-def _restore(width: int, height: int, holes: list[tuple[int, int]], ban: bool) -> Rules:
-    """Named by stored pickles."""
-    return Rules(width, height, holes=holes, forbid_center_opening=ban)

@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
-from nogo._arguments import show
+from nogo._versions import Versioned
 from nogo.primitives import Color, MoveLike, Point
 
-__all__ = [
-    "Candidate",
-    "Player",
-    "PlayerLike",
-    "SearchResult",
-    "move_function",
-    "player_name",
-    "search_function",
-]
+__all__ = ["Candidate", "Player", "PlayerLike", "SearchResult"]
 
 
 @runtime_checkable
@@ -39,40 +30,6 @@ class Player(Protocol):
 PlayerLike: TypeAlias = Player | Callable[[Any], MoveLike]
 
 
-def move_function(player: PlayerLike) -> Callable[[Any], MoveLike]:
-    """The function that gives a player's move."""
-    if isinstance(player, type):
-        raise TypeError(f"{player.__name__} is a class: a player is made by {player.__name__}()")
-    function = getattr(player, "choose_move", player)
-    if not callable(function):
-        raise TypeError(f"a player has choose_move or is a function, unlike {show(player)}")
-    return function
-
-
-def search_function(player: object) -> Callable[..., SearchResult] | None:
-    """A player's `search(board, *, time, stop)`, if that speaks for its `choose_move`."""
-    search: Callable[..., SearchResult] | None = getattr(player, "search", None)
-    if not callable(search):
-        return None
-    try:
-        inspect.signature(search).bind(None, time=None, stop=None)
-    except (TypeError, ValueError):
-        return None  # a helper of the same name
-
-    def is_built_in(method: object) -> bool:
-        return str(getattr(method, "__module__", "")).startswith("nogo.")
-
-    # A subclass that adds an opening book to a built-in player must not be passed over.
-    passed_over = is_built_in(search) and not is_built_in(getattr(player, "choose_move", search))
-    return None if passed_over else search
-
-
-def player_name(player: object) -> str:
-    """Its `name`, or else the name of its function or class."""
-    name = getattr(player, "name", None) or getattr(player, "__name__", None)
-    return name if isinstance(name, str) else type(player).__name__
-
-
 class Candidate(NamedTuple):
     """A move at the root, its value for the side that makes it, and the work spent on it."""
 
@@ -82,7 +39,7 @@ class Candidate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class SearchResult:
+class SearchResult(Versioned):
     """The outcome of a search. Values are for the side to move.
 
     Attributes:

@@ -19,11 +19,12 @@ from typing import Any
 
 from nogo._arguments import show
 from nogo._games import KINDS, kind_named
+from nogo._player_calls import move_function, search_function
 from nogo.players import RandomPlayer
 from nogo.primitives import MoveLike
-from nogo.search import Player, move_function, search_function
+from nogo.search import Player
 
-__all__ = ["is_spec", "load_player"]
+__all__ = ["load_player"]
 
 _BUILT_IN = {"random", *(name for kind in KINDS.values() for name in kind.searchers)}
 _ENGINES = {

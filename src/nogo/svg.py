@@ -15,8 +15,9 @@ from nogo._grid import Grid
 from nogo.coordinates import column_name
 from nogo.primitives import Point
 
-__all__ = ["SVG", "Heatmap", "draw", "value_graph"]
+__all__ = ["SVG", "Heatmap"]
 
+#: `{move: number}`, or an array of shape (height, width).
 Heatmap: TypeAlias = Mapping[Any, SupportsFloat] | ArrayLike
 
 _CELL = 40

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from nogo._arguments import show
 from nogo._board_base import AnyBoard
+from nogo._player_calls import move_function, search_function
 from nogo._protocols.player import EnginePlayer
 from nogo.errors import IllegalMoveError
 from nogo.primitives import Point
-from nogo.search import PlayerLike, move_function, search_function
+from nogo.search import PlayerLike
 
 # What a move costs outside the search, on the controller's clock.
 _LAG = 0.015

@@ -9,6 +9,9 @@ import subprocess
 import sys
 from typing import Any
 
+if sys.platform == "win32":
+    from nogo._protocols import windows_jobs
+
 
 def start(command: list[str], **options: Any) -> Group:
     """As `subprocess.Popen`."""
@@ -38,12 +41,17 @@ class Group:
     ) -> None:
         self.child, self._guard = child, guard
         self._owner = os.getpid()
+        if sys.platform == "win32":
+            self._job = windows_jobs.adopt(child.pid)
 
     def kill(self) -> None:
         if os.getpid() != self._owner:
             return  # a fork's copy
         if sys.platform == "win32":
-            if self.child.poll() is None:
+            job, self._job = self._job, None
+            if job is not None:
+                windows_jobs.end(job)
+            elif self.child.poll() is None:
                 command = ["taskkill", "/F", "/T", "/PID", str(self.child.pid)]
                 subprocess.run(command, capture_output=True)
         elif self._guard is not None and self._guard.returncode is None:

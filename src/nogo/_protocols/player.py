@@ -16,6 +16,7 @@ from nogo import _arguments as check
 from nogo._board_base import AnyBoard
 from nogo._files import PathLike, as_path
 from nogo._protocols.process import Command, Process, split_command
+from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.errors import BusyError, IllegalEngineMoveError, IllegalMoveError, NoGoError
 from nogo.players._base import Progress, starting_position
@@ -23,7 +24,7 @@ from nogo.primitives import Color, Illegal, Point
 from nogo.search import Candidate, SearchResult
 
 
-class EnginePlayer:
+class EnginePlayer(Versioned):
     """Starts its engine on first use, and again after a fault or `close`."""
 
     _board_type: type[AnyBoard] = Board
@@ -110,10 +111,10 @@ class EnginePlayer:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, Any]:
         return {"command": self.command, **self._arguments()}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _set_state(self, state: dict[str, Any]) -> None:
         built_in = next(cls for cls in type(self).__mro__ if EnginePlayer in cls.__bases__)
         built_in.__init__(self, **state)  # type: ignore[misc]
 

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from nogo._games import KINDS
 from nogo._pickling import for_worker
+from nogo._player_calls import move_function, player_name
 from nogo._protocols.player import EnginePlayer
 from nogo.errors import EngineError
-from nogo.search import PlayerLike, move_function, player_name
+from nogo.search import PlayerLike
 from nogo.specs import load_player
 
 #: A player, a function of the board, or a spec.

@@ -11,8 +11,8 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any
 
+from nogo._player_calls import player_name
 from nogo.players._base import SearchingPlayer
-from nogo.search import player_name
 from nogo.specs import source_of
 
 _PLAIN = (int, float, str, bytes, type(None))

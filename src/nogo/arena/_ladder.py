@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from nogo._arguments import generator, integer
+from nogo._versions import Versioned
 from nogo.arena._entrants import Entry, enter
 from nogo.arena._tournament import Standings, tournament
 from nogo.board import Board
@@ -21,7 +22,7 @@ class Rung(NamedTuple):
     elo: float
 
 
-class HalfGreedy:
+class HalfGreedy(Versioned):
     """Tosses a coin for each move, to play as RandomPlayer or as GreedyPlayer."""
 
     _board_type = Board

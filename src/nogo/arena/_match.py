@@ -13,6 +13,7 @@ from typing import Literal
 from nogo import _arguments as check
 from nogo._files import PathLike
 from nogo._grid import Grid
+from nogo._versions import Versioned
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
 from nogo.arena._plan import DEFAULT_RULES, Openings, read_openings
@@ -25,7 +26,7 @@ FORFEITS = (Reason.ILLEGAL, Reason.TIME, Reason.ERROR)
 
 
 @dataclass(frozen=True, repr=False)
-class MatchResult:
+class MatchResult(Versioned):
     """A match from the first player's side. Values in twos are for it, and then its opponent.
 
     Attributes:

@@ -13,13 +13,13 @@ import numpy as np
 
 from nogo._arguments import show
 from nogo._board_base import AnyBoard
+from nogo._player_calls import move_function, search_function
 from nogo._protocols.player import EnginePlayer
 from nogo._protocols.process import Hang
 from nogo.arena._remote import Died, Remote
 from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign
 from nogo.game import Reason
 from nogo.primitives import Point
-from nogo.search import move_function, search_function
 
 # On top of the limit on a move: to load a player and its imports, start an engine, begin a game.
 _LOAD_SECONDS, _START_SECONDS, _NEW_GAME_SECONDS = 120, 15, 5

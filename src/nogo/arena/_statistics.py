@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nogo import _arguments as check
+from nogo._versions import Versioned
 
 #: How many pairs scored 0, 1/4, 1/2, 3/4 and 1.
 Pairs = Sequence[int]
@@ -71,7 +72,7 @@ def _edge(holds: Callable[[float], bool], start: float, end: float) -> float:
 
 
 @dataclass(frozen=True)
-class SPRT:
+class SPRT(Versioned):
     """A sequential test of "the difference is `elo0`" (H0) against "it is `elo1`" (H1).
 
     `alpha` is the chance of accepting H1 when H0 holds, and `beta` that of the reverse.

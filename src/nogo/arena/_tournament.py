@@ -13,6 +13,7 @@ from threading import Event
 from nogo import _arguments as check
 from nogo._files import PathLike
 from nogo._grid import Grid
+from nogo._versions import Versioned
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
 from nogo.arena._match import MatchResult, Scorer
@@ -22,7 +23,7 @@ from nogo.game import Game
 
 
 @dataclass(frozen=True, repr=False)
-class Standings:
+class Standings(Versioned):
     """A tournament's results. `print` shows the crosstable, and `standings[name]` is a `Rating`.
 
     Attributes:

@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import IO, Any
 
 from nogo import _arguments as check
+from nogo._player_calls import move_function
 from nogo._protocols.clock import process_age, timed_move, usable
 from nogo._protocols.streams import Streams, engine_streams
 from nogo.board import Board
@@ -17,7 +18,7 @@ from nogo.botzone._lines import KEEP_RUNNING, simple_pair
 from nogo.errors import FormatError, Resign
 from nogo.records._botzone import NO_MOVE, decode, pair_of, pairs_of, steps_of
 from nogo.records._moves import replay
-from nogo.search import PlayerLike, move_function
+from nogo.search import PlayerLike
 
 # The site's limits for Python.
 _SECONDS, _SECONDS_KEPT_RUNNING = 6.0, 4.0

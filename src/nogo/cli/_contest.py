@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from nogo import Game, Rules
 from nogo._protocols.streams import private_stdout
-from nogo.cli._common import add_game_options, add_rules_options, cluster, rules_from
+from nogo.cli._cluster import cluster
+from nogo.cli._rules import add_game_options, add_rules_options, rules_from
 
 if TYPE_CHECKING:
     from nogo.arena import MatchResult

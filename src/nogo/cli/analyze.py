@@ -13,17 +13,11 @@ from nogo._arguments import integer
 from nogo._board_base import AnyBoard
 from nogo._files import write_atomically
 from nogo._games import KINDS
-from nogo.cli._common import (
-    add_record_options,
-    add_unsaid_options,
-    board_at,
-    figures,
-    progress_bar,
-    read_game,
-    result_json,
-    value_text,
-)
+from nogo.cli._output import figures, progress_bar, result_json, value_text
+from nogo.cli._records import add_record_options, add_unsaid_options, board_at, read_game
 from nogo.review import ReviewedMove, review
+
+__all__: list[str] = []
 
 _SECONDS_A_MOVE = 0.2
 _OF_THE_SEARCH = "simulations", "threads", "seed"

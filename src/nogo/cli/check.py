@@ -5,7 +5,11 @@ from __future__ import annotations
 import argparse
 import json
 
-from nogo.cli._common import add_rules_options, engine_player, progress_bar, rules_from
+from nogo.cli._output import progress_bar
+from nogo.cli._player import engine_player
+from nogo.cli._rules import add_rules_options, rules_from
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,9 @@ import argparse
 import sys
 
 from nogo import records
-from nogo.cli._common import add_record_options, add_unsaid_options, read_games
+from nogo.cli._records import add_record_options, add_unsaid_options, read_games
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,9 @@ import argparse
 import json
 
 from nogo import corpus
-from nogo.cli._common import add_rules_options, rules_from
+from nogo.cli._rules import add_rules_options, rules_from
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

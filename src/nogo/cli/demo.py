@@ -7,7 +7,10 @@ import json
 
 from nogo import Color
 from nogo._games import KINDS, new_board
-from nogo.cli._common import add_game_options, add_rules_options, figures, result_json, rules_from
+from nogo.cli._output import figures, result_json
+from nogo.cli._rules import add_game_options, add_rules_options, rules_from
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

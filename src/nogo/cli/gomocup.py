@@ -5,7 +5,9 @@ from __future__ import annotations
 import argparse
 
 import nogo
-from nogo.cli._common import add_player_option, engine_player
+from nogo.cli._player import add_player_option, engine_player
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,10 @@ from __future__ import annotations
 import argparse
 
 import nogo
-from nogo.cli._common import add_player_option, add_rules_options, engine_player, rules_from
+from nogo.cli._player import add_player_option, engine_player
+from nogo.cli._rules import add_rules_options, rules_from
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

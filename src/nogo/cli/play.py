@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from nogo.cli._common import (
-    add_game_options,
-    add_record_options,
-    add_rules_options,
-    read_game,
-    rules_from,
-)
+from nogo.cli._records import add_record_options, read_game
+from nogo.cli._rules import add_game_options, add_rules_options, rules_from
+
+__all__: list[str] = []
 
 _RULES = ("game", "size", "holes", "forbid_center_opening", "exact_five")
 

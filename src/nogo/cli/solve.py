@@ -14,17 +14,12 @@ from pathlib import Path
 
 import nogo
 from nogo import Board
-from nogo.cli._common import (
-    SIZE,
-    add_record_options,
-    add_rules_options,
-    board_at,
-    cluster,
-    progress_bar,
-    read_game,
-    rules_from,
-    size,
-)
+from nogo.cli._cluster import cluster
+from nogo.cli._output import progress_bar
+from nogo.cli._records import add_record_options, board_at, read_game
+from nogo.cli._rules import SIZE, add_rules_options, rules_from, size
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,9 @@ import json
 
 import nogo
 from nogo.cli import _contest
-from nogo.cli._common import progress_bar
+from nogo.cli._output import progress_bar
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

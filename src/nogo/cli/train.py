@@ -16,7 +16,11 @@ from typing import TYPE_CHECKING
 
 from nogo import NoGoError, Rules
 from nogo._arguments import integer
-from nogo.cli._common import add_rules_options, cluster, progress_bar, rules_from, size
+from nogo.cli._cluster import cluster
+from nogo.cli._output import progress_bar
+from nogo.cli._rules import add_rules_options, rules_from, size
+
+__all__: list[str] = []
 
 if TYPE_CHECKING:
     from nogo.training import Generation, Progress

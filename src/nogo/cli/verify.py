@@ -6,7 +6,9 @@ import argparse
 
 import nogo
 from nogo import Board
-from nogo.cli._common import progress_bar
+from nogo.cli._output import progress_bar
+
+__all__: list[str] = []
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,9 @@ Pattern.OPEN_FOUR
 Color.BLACK
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from nogo import _lazy
 from nogo.gomoku.board import Board, evaluate
 from nogo.gomoku.forced import find_forced_win
 from nogo.gomoku.minimax import Minimax
@@ -22,11 +22,6 @@ from nogo.primitives import Color as Color
 if TYPE_CHECKING:
     from nogo.gomoku import gomocup as gomocup
 else:
-
-    def __getattr__(name: str) -> object:
-        if name == "gomocup":
-            return import_module("nogo.gomoku.gomocup")
-        raise AttributeError(f"module 'nogo.gomoku' has no attribute {name!r}")
-
+    __getattr__ = _lazy.attributes(__name__, "gomocup")
 
 __all__ = ["Board", "Minimax", "Pattern", "Rules", "Threats", "evaluate", "find_forced_win"]

@@ -43,7 +43,8 @@ cdef BoardCore private_copy(board):
 
 
 cdef class BoardCore:
-    """The native part of `nogo.gomoku.Board`."""
+    # The form from which `help` and `inspect` take a signature.
+    """BoardCore(rules=15)\n--\n\nThe native part of `nogo.gomoku.Board`."""
 
     def __init__(self, rules=Rules()):
         if isinstance(rules, str):

@@ -45,8 +45,7 @@ def find_forced_win(
     time = check.optional_seconds(time)
     check.optional_callback("progress", progress)
     control, table = Control(time, stop), Table(check.memory_limit(max_memory_mb))
-    if not isinstance(board, Board):
-        raise TypeError(f"board must be a nogo.gomoku.Board, not {check.show(board)}")
+    Board._require(board)
     board = board.copy()
     if board.is_over():
         return None

@@ -10,7 +10,7 @@ from nogo._games import refuse_variant
 from nogo._grid import Grid
 from nogo.primitives import Point
 
-__all__ = ["MAX_SIDE", "MIN_SIDE", "Rules"]
+__all__ = ["Rules"]
 
 MIN_SIDE, MAX_SIDE = 5, 22
 
@@ -53,11 +53,3 @@ class Rules(Grid):
     @property
     def _options(self) -> dict[str, object]:
         return {"exact_five": True} if self.exact_five else {}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.width, self.height, self.exact_five)
-
-
-def _restore(width: int, height: int, exact_five: bool) -> Rules:
-    """Named by stored pickles."""
-    return Rules(width, height, exact_five=exact_five)

@@ -11,12 +11,13 @@ from time import perf_counter
 
 import nogo
 from nogo._arguments import show
+from nogo._player_calls import move_function, player_name
 from nogo._protocols.clock import Clock, timed_move, usable
 from nogo.board import Board
 from nogo.errors import FormatError, IllegalMoveError, Resign
 from nogo.primitives import Color, Illegal, Point
 from nogo.rules import Rules
-from nogo.search import PlayerLike, move_function, player_name
+from nogo.search import PlayerLike
 from nogo.solver import solve
 
 _COLORS = {"b": Color.BLACK, "black": Color.BLACK, "w": Color.WHITE, "white": Color.WHITE}

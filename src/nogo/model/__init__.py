@@ -1,1 +1,3 @@
 """The learned evaluation. docs/model.md describes it."""
+
+__all__: list[str] = []

@@ -11,14 +11,13 @@ from nogo.model cimport _features as features
 
 import numpy as np
 
-from nogo._playouts import simd_path
+from nogo._playouts import PATHS, simd_path
 from nogo.model._features import PATTERNS as _PATTERNS
 
 WIDTH = CHANNELS
 ROW_UNIT = 1 << ROW_BITS
 WEIGHT_UNIT = 1 << WEIGHT_BITS
 
-cdef tuple PATHS = ("portable", "avx2", "avx512")
 cdef Inference[3] INFERENCES = [
     nogo_portable_inference(), nogo_avx2_inference(), nogo_avx512_inference()
 ]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from nogo import _arguments as check
 from nogo._board_base import AnyBoard
+from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.errors import BusyError, GameOverError
 from nogo.players._constants import Constants
@@ -33,15 +34,13 @@ def require_move(board: BoardLike) -> None:
 
 def starting_position(board: _B, kind: type[AnyBoard] = Board) -> _B:
     """A copy to search, which no other thread can change."""
-    if not isinstance(board, kind):
-        name = f"nogo.{kind._rules_type._prefix}Board"
-        raise TypeError(f"board must be a {name}, not {check.show(board)}")
+    kind._require(board)
     copy: _B = board.copy()
     require_move(copy)
     return copy
 
 
-class SearchingPlayer:
+class SearchingPlayer(Versioned):
     """A player whose native state serves one call at a time and stays out of pickles.
 
     `_settings` holds the constructor's arguments, checked. Each is an attribute too, and setting
@@ -73,7 +72,7 @@ class SearchingPlayer:
                 return super().__setattr__(name, value)
             fresh = object.__new__(self._built_in())
             weights = {} if name == "evaluate" else {"_weights": self._weights}
-            fresh.__setstate__({"_settings": {**self._settings, name: value}, **weights})
+            fresh._set_state({"_settings": {**self._settings, name: value}, **weights})
             with self._exclusive():
                 vars(self).update(vars(fresh), _lock=self._lock)
             return None
@@ -127,11 +126,11 @@ class SearchingPlayer:
         )
         return f"{type(self).__name__}({', '.join(given)})"
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, Any]:
         left_out = ("_native", "_endgame", "_lock")
         return {key: value for key, value in vars(self).items() if key not in left_out}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _set_state(self, state: dict[str, Any]) -> None:
         # Through the constructor, so that a damaged pickle meets its checks.
         settings = dict(state["_settings"])
         unread = {"evaluate": settings.pop("evaluate")} if state.get("_weights") else {}

@@ -7,6 +7,7 @@ from typing import Any
 
 from nogo import _arguments as check
 from nogo._control import Control
+from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.counting import mobility
 from nogo.players import _base
@@ -16,7 +17,7 @@ from nogo.search import Candidate, SearchResult
 __all__ = ["GreedyPlayer", "RandomPlayer"]
 
 
-class _Baseline:
+class _Baseline(Versioned):
     """Plays at random among the moves that it values highest."""
 
     def __init__(self, seed: int | None = None) -> None:

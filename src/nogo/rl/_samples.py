@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from nogo._arguments import show
 from nogo._files import PathLike, as_path, write_atomically
+from nogo._versions import Versioned
 from nogo.errors import FormatError
 from nogo.rl._buffers import check_version, planes_shape
 from nogo.rl._encoding import transform
@@ -33,7 +34,7 @@ _DTYPES = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Samples:
+class Samples(Versioned):
     """A row for each move, game after game. An index array or a slice gives some of the rows.
 
     Attributes:

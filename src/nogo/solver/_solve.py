@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from nogo import _arguments as check
 from nogo._files import PathLike, as_path, require_writable
+from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.primitives import Color, Point
 from nogo.solver._plan import Plan, Settings
@@ -30,7 +31,7 @@ _SAVE_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Versioned):
     """What `solve` has proved.
 
     Attributes:
@@ -89,8 +90,7 @@ def solve(
     >>> solution.winner, [board.rules.vertex(move) for move in solution.winning_moves]
     (Color.WHITE, ['C4'])
     """
-    if not isinstance(board, Board):
-        raise TypeError(f"board must be a nogo.Board, not {check.show(board)}")
+    Board._require(board)
     check.optional_event(stop)
     check.optional_callback("progress", progress)
     executor = check.optional_executor(executor)

@@ -10,13 +10,14 @@ from time import perf_counter
 from typing import Any
 
 from nogo import _arguments as check
+from nogo._player_calls import move_function, search_function
 from nogo._random_games import finished_game
 from nogo.board import Board
 from nogo.botzone import BotzonePlayer
 from nogo.errors import IllegalEngineMoveError, IllegalMoveError, Resign
 from nogo.primitives import Point
 from nogo.rules import Rules
-from nogo.search import PlayerLike, move_function, search_function
+from nogo.search import PlayerLike
 from nogo.testing._report import CheckFailure, failure
 from nogo.testing._sampling import sample_rules, watched
 from nogo.testing.strategies import RulesLike

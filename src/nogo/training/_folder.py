@@ -16,6 +16,7 @@ import numpy as np
 
 from nogo._arguments import integer, show
 from nogo._files import exclusive, write_atomically
+from nogo._versions import Versioned
 from nogo.errors import FormatError
 from nogo.model import _weights
 from nogo.training._self_play import Games
@@ -24,7 +25,7 @@ _VERSION = 1
 
 
 @dataclass(frozen=True)
-class Generation:
+class Generation(Versioned):
     """One round of self-play, fitting and a match.
 
     Attributes:

@@ -13,9 +13,9 @@ from typing import Any
 from nogo import Candidate, Color, Point, SearchResult, StoppedError
 from nogo._board_base import AnyBoard
 from nogo._games import KINDS
+from nogo._player_calls import move_function, search_function
 from nogo.arena._seats import Loss, RemoteSeat
 from nogo.review import expectation
-from nogo.search import move_function, search_function
 from nogo.ui._choices import CHOICES
 from nogo.ui._roster import FULL
 from nogo.ui._table import Analysis, Table

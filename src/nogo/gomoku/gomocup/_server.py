@@ -13,6 +13,7 @@ import numpy as np
 import nogo
 from nogo._arguments import show
 from nogo._games import is_exact_rule
+from nogo._player_calls import move_function
 from nogo._protocols.clock import Clock, timed_move, usable
 from nogo._protocols.player import moves_to
 from nogo._protocols.streams import engine_streams
@@ -23,7 +24,7 @@ from nogo.gomoku.minimax import Minimax
 from nogo.gomoku.rules import Rules
 from nogo.players._base import SearchingPlayer
 from nogo.primitives import Color, Point
-from nogo.search import PlayerLike, move_function
+from nogo.search import PlayerLike
 
 _INFO = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
 # Of the manager's limit, what Python and the library take without a table.

@@ -1,0 +1,58 @@
+"""The options that give a game and its rules."""
+
+from __future__ import annotations
+
+import argparse
+import inspect
+import re
+from typing import TYPE_CHECKING, Any
+
+from nogo._games import KINDS, kind_named
+
+if TYPE_CHECKING:
+    pass
+
+
+SIZE = re.compile(r"([0-9]{1,9})(?:[xX]([0-9]{1,9}))?")
+
+
+def add_rules_options(parser: argparse.ArgumentParser, with_size: bool = True) -> None:
+    if with_size:
+        parser.add_argument("--size", type=size, help="N or WIDTHxHEIGHT (default 9; Gomoku, 15)")
+    parser.add_argument("--holes", default="", metavar="VERTICES", help="such as B5,C5")
+    parser.add_argument(
+        "--forbid-center-opening",
+        action="store_true",
+        help="keep Black's first move off the centre",
+    )
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", type=_game, metavar="|".join(KINDS))
+    parser.add_argument("--exact-five", action="store_true", help="in Gomoku, six do not win")
+
+
+def _game(text: str) -> str:
+    try:
+        kind_named(text.lower())
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text.lower()
+
+
+def rules_from(options: argparse.Namespace) -> Any:
+    said = vars(options)
+    kind = KINDS[said.get("game") or "nogo"]
+    given = {name: True for name in ("forbid_center_opening", "exact_five") if said.get(name)}
+    holes = said.get("holes", "").replace(",", " ").split()
+    arguments = {**given, "holes": holes} if holes else given
+    for name in arguments.keys() - inspect.signature(kind.get("Rules")).parameters:
+        raise ValueError(f"--{name.replace('_', '-')} is not for {kind.title}: see --game")
+    return kind.get("Rules")(*options.size or (), **arguments)
+
+
+def size(text: str) -> tuple[int, int]:
+    match = SIZE.fullmatch(text)
+    if match is None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 9 or 5x4")
+    return int(match[1]), int(match[2] or match[1])

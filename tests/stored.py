@@ -1,0 +1,126 @@
+"""What users may have stored. As a script, it adds the files that data/stored lacks.
+
+A file there is never rewritten. A new version of a format gets a new file beside the old one.
+"""
+
+import pickle
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from helpers import DATA
+
+import nogo
+from nogo import Board, Color, Game, Point, Rules, arena, gomoku, records, rl
+from nogo.review import Review, ReviewedMove
+
+STORED = DATA / "stored"
+RULES = Rules(5, 3, holes=["E1"], forbid_center_opening=True)
+MATCH = {"games": 4, "rules": 4, "seed": 1}
+TRAINING = {"rules": 4, "games": 5, "simulations": 8, "epochs": 1, "match_games": 2, "seed": 1}
+
+
+def board():
+    board = Board.from_diagram("X...O|.....|....#", Color.WHITE, rules=RULES)
+    board.push("B2")
+    board.push("C2", Color.WHITE)
+    return board
+
+
+def gomoku_board():
+    board = gomoku.Board(gomoku.Rules(20, 15, exact_five=True))
+    board.push((7, 7))
+    board.push((8, 6))
+    return board
+
+
+def games():
+    details = {"black": "黑\tone", "human": Color.WHITE, "move_comments": {1: "a ] b"}}
+    lost = {"winner": Color.WHITE, "reason": "illegal", "losing_move": (99, 1)}
+    return [
+        Game.from_board(board(), **details, **lost),
+        Game.from_board(gomoku_board(), info={"EV": "a cup"}),
+    ]
+
+
+def samples():
+    mask = board().legal_mask().reshape(1, -1)
+    return rl.Samples(rl.encode([board()]), mask, mask / np.float32(16), [1], [1], [0], RULES)
+
+
+def values():
+    """Those that come back equal."""
+    move = Point(1, 2)
+    match = arena.MatchResult(
+        ("a", "b"), 1, 2, 0, 0, 0, 1, (0, 0, 0, 0, 1), (1, 2), (3, 4), arena.SPRT(-5, 5), games()
+    )
+    return {
+        "rules": [RULES, gomoku_board().rules],
+        "boards": [board(), gomoku_board()],
+        "games": games(),
+        "search": nogo.SearchResult(
+            move, 0.5, None, (move,), (nogo.Candidate(move, 0.5, 3),), 3, 1, 0.1
+        ),
+        "playouts": nogo.PlayoutStats(10, 4, 70.5),
+        "solution": nogo.Solution(Color.BLACK, move, (move,), 7, 0.1),
+        "match": match,
+        "standings": arena.Standings(("a", "b"), {("a", "b"): match}, {"a": 100}, 1),
+        "review": Review((ReviewedMove(1, Color.BLACK, move, move, 0.5, 0.25),)),
+        "samples": samples(),
+        "generation": nogo.training.Generation(1, 2, 3, 4, 5, 0.5, 1.5, 6, 4, 9.0),
+    }
+
+
+def flat(planes, masks):
+    return np.zeros(masks.shape), np.zeros(len(masks))
+
+
+def players():
+    return [
+        nogo.MCTSPlayer(simulations=50, seed=1),
+        nogo.Minimax(depth=2, evaluate="mobility"),
+        nogo.RandomPlayer(1),
+        nogo.GreedyPlayer(1),
+        arena.HalfGreedy(1),
+        rl.NetworkPlayer(flat, simulations=20, seed=1),
+        gomoku.Minimax(depth=2, beam=5),
+        nogo.gtp.GTPPlayer("engine --level 3", timeout=5),
+        nogo.botzone.BotzonePlayer("bot", name="mine"),
+        gomoku.gomocup.GomocupPlayer("pbrain"),
+    ]
+
+
+def _pickled(make):
+    return lambda path: path.write_bytes(pickle.dumps(make(), 5))
+
+
+def _training(path):
+    with tempfile.TemporaryDirectory() as folder:
+        nogo.training.train(folder, generations=1, start="playouts", layers=1, **TRAINING)
+        shutil.make_archive(path.with_suffix(""), "zip", folder)
+
+
+WRITERS = {
+    "values-1.pickle": _pickled(values),
+    "players-1.pickle": _pickled(players),
+    "batch-1.pickle": _pickled(lambda: rl.BoardBatch.from_boards([board()])),
+    "games-1.sgf": lambda path: records.save_all(games(), path),
+    "match-1": lambda path: arena.match("greedy", nogo.Minimax(depth=1), out=path, **MATCH),
+    "samples-1.npz": lambda path: samples().save(path),
+    "checkpoint-1.json": lambda path: nogo.solve(Board(4), checkpoint=path),
+    "proof-1.txt": lambda path: nogo.solve(Board(Rules(3, 2)), proof=path),
+    "training-1.zip": _training,
+}
+
+
+def add_missing(folder: Path):
+    for name, write in WRITERS.items():
+        if not (folder / name).exists():
+            write(folder / name)
+
+
+if __name__ == "__main__":
+    import stored  # so that a pickle names this module, and not __main__
+
+    stored.add_missing(STORED)

@@ -1,0 +1,100 @@
+"""What a released program calls, and what its users stored, must keep working."""
+
+import copy
+import pickle
+import pkgutil
+import shutil
+from importlib import import_module
+
+import pytest
+import stored
+from helpers import DATA, ROOT, python
+from stored import STORED
+
+import nogo
+from nogo import Board, Color, FormatError, Rules, _versions, arena, records, rl
+from nogo.model import _weights
+
+
+def unpickled(name):
+    return pickle.loads((STORED / name).read_bytes())
+
+
+def test_every_public_module_says_what_it_exports():
+    found = pkgutil.walk_packages(nogo.__path__, "nogo.")
+    public = [module.name for module in found if "._" not in module.name]
+    assert [name for name in public if not hasattr(import_module(name), "__all__")] == []
+
+
+def test_the_public_surface_is_the_recorded_one():
+    now = python(ROOT / "tools" / "surface.py").splitlines()
+    recorded = (DATA / "surface.txt").read_text().splitlines()
+    assert [line for line in recorded if line not in now] == [], "this may break users' programs"
+    assert [line for line in now if line not in recorded] == [], "add these to surface.txt"
+
+
+def test_pickled_values():
+    old, new = unpickled("values-1.pickle"), stored.values()
+    assert old == new
+    assert [board.history for board in old["boards"]] == [board.history for board in new["boards"]]
+    assert [board.key for board in old["boards"]] == [0xFF6AC32FB6C734FD, 0xD33F8F707665E94C]
+    assert old["match"].records == stored.games()
+    assert str(old["standings"]) == str(new["standings"])
+    assert unpickled("batch-1.pickle").board(0) == stored.board()
+
+
+def test_pickled_players():
+    for old, new in zip(unpickled("players-1.pickle"), stored.players(), strict=True):
+        assert type(old) is type(new)
+        if hasattr(old, "command"):
+            assert (old.command, old.timeout, old.name) == (new.command, new.timeout, new.name)
+        else:
+            board = stored.gomoku_board() if "gomoku" in old.__module__ else Board()
+            assert old.choose_move(board) == new.choose_move(board)
+
+
+@pytest.mark.parametrize(
+    "value", [*stored.values().values(), *stored.players()], ids=lambda value: type(value).__name__
+)
+def test_a_pickle_from_a_later_release_is_refused(value, monkeypatch):
+    assert type(copy.deepcopy(value)) is type(value)
+    data = pickle.dumps(value)
+    monkeypatch.setattr(_versions, "PICKLE_VERSION", 0)
+    with pytest.raises(FormatError, match="format 1: upgrade nogo"):
+        pickle.loads(data)
+
+
+def test_sgf_with_our_options():
+    assert records.load_all(STORED / "games-1.sgf") == stored.games()
+
+
+def test_samples():
+    assert rl.Samples.load(STORED / "samples-1.npz") == stored.samples()
+
+
+def test_a_match_folder_resumes(tmp_path):
+    folder = shutil.copytree(STORED / "match-1", tmp_path / "match")
+    log = folder / "results.jsonl"
+    kept = b"".join(log.read_bytes().splitlines(keepends=True)[:2])
+    log.write_bytes(kept)
+    result = arena.match("greedy", nogo.Minimax(depth=1), out=folder, **stored.MATCH)
+    assert result.games == 4
+    assert result.records[0] == records.load(STORED / "match-1" / "games" / "000001.sgf")
+    assert log.read_bytes().startswith(kept)
+
+
+def test_a_checkpoint_and_a_proof(tmp_path):
+    checkpoint = shutil.copy(STORED / "checkpoint-1.json", tmp_path)
+    solution = nogo.solve(Board(4), checkpoint=checkpoint)
+    assert (solution.winner, solution.nodes) == (Color.WHITE, 0)
+    proof = nogo.solver.check_proof(STORED / "proof-1.txt")
+    assert (proof.position.rules, proof.winner) == (Rules(3, 2), Color.WHITE)
+
+
+def test_weights_and_a_training_folder(tmp_path):
+    shutil.unpack_archive(STORED / "training-1.zip", tmp_path)
+    network = _weights.network_of((tmp_path / "0001.weights").read_bytes())
+    assert network.logits(stored.board())[0] == pytest.approx(-0.022467613)
+    assert nogo.Minimax(depth=1, evaluate=tmp_path / "0001.weights").search(Board(4)).nodes
+    generations = nogo.training.train(tmp_path, generations=2, **stored.TRAINING)
+    assert [(each.number, each.layers) for each in generations] == [(1, 1), (2, 1)]
