@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from helpers import DATA, random_board
+from helpers import random_board
 
 import nogo
 from nogo import Board, Color, Illegal, Point, Rules, Symmetry

@@ -5,7 +5,6 @@ import pickle
 import line_scanner as scanner
 import numpy as np
 import pytest
-from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 

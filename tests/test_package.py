@@ -5,7 +5,6 @@ import sys
 import pytest
 from helpers import ROOT, python
 
-
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 
 

@@ -132,11 +132,23 @@ def test_a_whole_game_of_gomoku(page):
 def test_two_bots_play_and_can_be_paused(page, monkeypatch):
     monkeypatch.setattr(_thinker, "PACE_SECONDS", 600)
     start(page, size=3, black="beginner", white="easy")
-    page.click("#pause")
+    page.click("#toggle")
     expect(page.locator("#status-title")).to_have_text("Black to move")
     monkeypatch.setattr(_thinker, "PACE_SECONDS", 0)
-    page.click("#resume")
+    page.keyboard.press("Enter")
     expect(page.locator("#status-title")).to_contain_text("wins")
+
+
+def test_a_player_chosen_by_keys_sits_down_on_enter(page):
+    start(page, size=5)
+    page.focus("#black select")
+    for key in "ArrowDown", "ArrowDown":
+        page.keyboard.press(key)
+    page.wait_for_timeout(1000)
+    assert stones(page).count() == 0
+    page.keyboard.press("Enter")
+    expect(stones(page)).to_have_count(1)
+    expect(page.locator("#black select")).to_have_value("easy")
 
 
 def test_hovering_says_why_a_point_is_illegal(page):

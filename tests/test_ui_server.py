@@ -163,7 +163,8 @@ def test_undo_and_redo_stop_at_the_persons_turns(tab):
     both = stones(tab.until(lambda state: state["ply"] == 2))
     assert stones(tab.act("undo")) == {}
     assert stones(tab.act("redo")) == both
-    assert tab.act("step", by=-1)["can"] == {"play": False, "undo": True, "resume": True}
+    can = tab.act("step", by=-1)["can"]
+    assert can == {"play": False, "undo": True, "restore": False, "resume": True}
     tab.act("undo")
     assert tab.play("A1")["length"] == 1
 
@@ -192,8 +193,8 @@ def test_a_save_file_restores_the_persons_side(tab):
 
 def test_a_record_keeps_its_names_comments_and_result(tab):
     text = "(;SZ[5]CA[UTF-8]PB[黑]PW[w]RE[W+R]C[all];B[aa]C[one];W[bb])".encode()
-    assert tab.post("load", text)[1]["end"] == {"winner": "white", "reason": "resign"}
-    assert tab.act("undo")["comments"] == ["all", "one"]
+    assert tab.post("load", text)[1]["end"] == {"winner": "white", "reason": "resign", "move": None}
+    assert tab.act("step", by=-1)["comments"] == ["all", "one"]
     assert records.loads(tab.save("sgf")[1]) == records.loads(text)
     tab.play("E1")
     game = records.loads(tab.save("sgf")[1])
@@ -201,9 +202,56 @@ def test_a_record_keeps_its_names_comments_and_result(tab):
 
 
 def test_a_format_that_cannot_hold_the_game_says_so(tab):
+    assert tab.play("A1")["formats"] == ["sgf", "save"]
     status, answer = tab.save("psq")
     assert status == 400
     assert "Gomoku" in json.loads(answer)["detail"]
+
+
+@pytest.mark.parametrize("action", ["play", "restart", "load"])
+def test_replaced_moves_can_be_brought_back(tab, action):
+    tab.start()
+    before = stones(tab.play("A1", "B2", "C3"))
+    revision = tab.act("go-to", ply=1)["revision"]
+    bodies = {"play": {"move": 0, "revision": revision}, "restart": {"side": "black"}}
+    after = tab.post(action, json.dumps(bodies[action]) if action in bodies else b"(;B[aa])")[1]
+    assert stones(tab.act("restore")) == before != stones(after)
+
+
+def test_undo_first_withdraws_a_resignation(tab):
+    tab.start()
+    tab.act("resign", revision=tab.play("A1")["revision"])
+    state = tab.act("undo")
+    assert (state["end"], state["ply"]) == (None, 1)
+
+
+def test_a_record_shows_its_losing_move(tab):
+    state = tab.post("load", b"(;SZ[5];B[aa];W[aa]C[oops])")[1]
+    assert (state["end"]["move"], state["comments"]) == ("A5", ["oops"])
+
+
+def test_a_bot_that_takes_over_is_added_to_the_name(tab):
+    tab.post("load", b"(;SZ[5]PB[b]PW[w];B[aa])")
+    tab.act("seat", black="human", white="medium", seconds=1)
+    tab.until(lambda state: state["ply"] == 2)
+    assert records.loads(tab.save("sgf")[1]).white == "w / nogo (medium)"
+
+
+def test_a_saved_game_opens_with_the_same_opponent(tab):
+    tab.start(black="medium", width=5)
+    tab.until(lambda state: state["ply"] == 1)
+    black = Tab(tab.address).post("load", tab.save("sgf")[1])[1]["players"]["black"]
+    assert (black["seat"], black["name"]) == ("medium", None)
+
+
+def test_a_bot_whose_file_no_longer_loads_loses(tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text("def choose(board):\n    return board.legal_moves()[0]")
+    with serving(f"{bot}:choose") as address:
+        bot.write_text("def choose(")
+        tab = Tab(address)
+        tab.play("E5")
+        assert "SyntaxError" in tab.until(is_over)["report"]
 
 
 def resigns(board):
@@ -233,7 +281,9 @@ def test_a_bot_that_misbehaves_loses(bot, reason, report):
         tab = Tab(address)
         tab.play("E5")
         state = tab.until(is_over)
-        assert state["end"] == {"winner": "black", "reason": reason}
+        assert (state["end"]["winner"], state["end"]["reason"]) == ("black", reason)
+        assert "_seats.py" not in (state["report"] or "") or bot is hangs
+        assert records.loads(tab.save("sgf")[1]).white
         assert report in (state["report"] or "")
         assert tab.act("undo")["can"]["play"]
 

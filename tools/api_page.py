@@ -16,8 +16,9 @@ import nogo
 _HEAD = """\
 # API reference
 
-`make docs` writes this page from the docstrings. What it lists keeps working in later releases. A name that is in no
-`__all__` is private, with or without an underscore. The types are in the source, for your editor and type checker.
+`make docs` writes this page from the docstrings. What it lists keeps working in later releases.
+A name that is in no `__all__` is private, with or without an underscore. The types are in the
+source, for your editor and type checker.
 """
 
 

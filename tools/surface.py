@@ -87,8 +87,9 @@ def lines() -> Iterator[str]:
         if inspect.isclass(value) and not first:
             yield from (f"{path} derives from {base}" for base in bases(value))
             for field in fields(value):
-                is_enum = issubclass(value, enum.Enum)
-                yield f"{path}.{field}" + (f" = {value[field].value!r}" if is_enum else "")
+                yield f"{path}.{field}" + (
+                    f" = {getattr(value, field).value!r}" if issubclass(value, enum.Enum) else ""
+                )
             yield from (f"{path}.{n}{signature(v)}" for n, v in sorted(members(value).items()))
     for name, command in cli._COMMANDS.items():
         command.configure(parser := argparse.ArgumentParser(add_help=False))

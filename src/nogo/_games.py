@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nogo._arguments import show
-from nogo._board_base import AnyBoard
 from nogo._grid import Grid
+
+if TYPE_CHECKING:
+    from nogo._board_base import AnyBoard
 
 
 class Kind(NamedTuple):

@@ -100,7 +100,12 @@ def _loss_by(error: BaseException) -> Loss:
         return Loss(Reason.RESIGN)
     if isinstance(error, IllegalEngineMoveError):
         return Loss(Reason.ILLEGAL, str(error), _portable(error, error.move))
-    report = "".join(traceback.format_exception(error)).rstrip()
+    frames = error.__traceback__
+    # The calls that lead to the player's code are ours, and tell its author nothing.
+    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("nogo."):
+        frames = frames.tb_next
+    lines = traceback.format_exception(type(error), error, frames or error.__traceback__)
+    report = "".join(lines).rstrip()
     if len(report) > _MAX_REPORT:
         report = f"{report[: _MAX_REPORT // 2]}\n...\n{report[-_MAX_REPORT // 2 :]}"
     return Loss(Reason.TIME if isinstance(error, Hang) else Reason.ERROR, report)

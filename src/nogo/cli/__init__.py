@@ -58,18 +58,13 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {' '.join(message.splitlines())}\n")
 
 
-def _parser() -> _Parser:
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
     parser = _Parser(prog="nogo", description="Play and analyse NoGo and Gomoku.")
     parser.add_argument("--version", action="version", version=f"nogo {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command")
     for name, module in _COMMANDS.items():
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
-    return parser
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit status."""
-    parser = _parser()
     options = parser.parse_args(arguments)
     if options.command is None:
         parser.print_help()

@@ -36,6 +36,9 @@ class Roster:
             return self.bots[seat].name
         return None if seat == HUMAN else f"nogo ({seat})"
 
+    def seat_named(self, name: str | None, game: str) -> str | None:
+        return next((seat for seat in self.seats(game) if name and self.name(seat) == name), None)
+
     def _bots_for(self, game: str) -> list[str]:
         return [seat for seat, bot in self.bots.items() if game in bot.pickles]
 

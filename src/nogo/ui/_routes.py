@@ -22,7 +22,7 @@ from nogo.ui._choices import rules_from
 from nogo.ui._guard import Guard
 from nogo.ui._lobby import FullError, Lobby, UnknownGameError
 from nogo.ui._table import StaleError, Table
-from nogo.ui._view import offer
+from nogo.ui._view import SAVED, offer, saved
 
 MOST_FILE_BYTES, _MOST_ACTION_BYTES = 2**20, 2**13
 
@@ -33,7 +33,6 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_SAVED = ("sgf", "save", "psq")
 
 
 class TooLargeError(NoGoError):
@@ -61,6 +60,7 @@ def _restart(table: Table, side: str) -> None:
 _ACTIONS: dict[str, Callable[..., None]] = {
     "start": _start,
     "restart": _restart,
+    "restore": Table.restore,
     "seat": Table.seat,
     "play": Table.play,
     "resign": Table.resign,
@@ -104,11 +104,10 @@ def make_app(lobby: Lobby) -> Starlette:
 
     def save(request: Request, body: bytes) -> Response:
         table, format = lobby.get(request.path_params["key"]).table, request.path_params["format"]
-        if format not in _SAVED:
-            raise FormatError(f"format must be one of {', '.join(_SAVED)}, not {show(format)}")
+        if format not in SAVED:
+            raise FormatError(f"format must be one of {', '.join(SAVED)}, not {show(format)}")
         with table.lock:
-            record = table.record(as_shown=format == "save")
-        return Response(records.dumps(record, format), media_type="application/octet-stream")
+            return Response(saved(table, format), media_type="application/octet-stream")
 
     def route(method: str, path: str, answer: _Answer, most: int = _MOST_ACTION_BYTES) -> Route:
         return Route(path, _endpoint(answer, most), methods=[method])

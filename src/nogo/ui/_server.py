@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -47,7 +48,15 @@ def serve(
     check.optional_event(stop)
     check.optional_callback("on_ready", on_ready)
     roster = Roster(players, check.finite("move_timeout", move_timeout, 0.001))
-    lobby = Lobby(roster, _first_game(start, roster))
+    first = _first_game(start, roster)
+    for bot in roster.bots.values():
+        if first.rules.game not in bot.pickles:
+            titles = KINDS[first.rules.game].title, KINDS[next(iter(bot.pickles))].title
+            print(
+                "{} does not play {}, and is offered for {}".format(bot.name, *titles),
+                file=sys.stderr,
+            )
+    lobby = Lobby(roster, first)
     config = uvicorn.Config(
         make_app(lobby),
         log_config=None,

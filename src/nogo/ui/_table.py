@@ -17,6 +17,7 @@ from nogo.ui._roster import HUMAN, Roster
 
 #: The least and the most that the page may ask of a move at full strength.
 SECONDS = 0.1, 30.0
+_AND = " / "
 
 
 class StaleError(NoGoError):
@@ -33,6 +34,11 @@ class Analysis(NamedTuple):
     line: tuple[Point, ...] = ()
 
 
+class _Kept(NamedTuple):
+    game: Game
+    seats: dict[Color, str]
+
+
 class Table:
     """A line of play, and the place in it that is shown. Bots move only at its end.
 
@@ -40,6 +46,7 @@ class Table:
         game: The whole line.
         ply: How many of its moves are on `board`.
         analyses: By ply.
+        replaced: The last line whose moves were thrown away.
         report: What a bot did to forfeit, or why thinking failed.
         interrupt: Set by every change, so that the thought on the old state ends and is dropped.
         round: Counts the games opened here.
@@ -58,6 +65,8 @@ class Table:
         self.round = self.revision = self.serial = 0
         self.seats = dict.fromkeys(Color, HUMAN)
         self._opponent: str | None = None
+        self.replaced: _Kept | None = None
+        self._movers: list[Color] = []
         self.open(game)
 
     @property
@@ -73,6 +82,11 @@ class Table:
         return self.is_ended and self.ply == self.length
 
     @property
+    def person_resigned(self) -> bool:
+        is_persons = self.seats[self.board.turn] == HUMAN and self.game.winner != self.board.turn
+        return self.shows_end and self.game.reason is Reason.RESIGN and is_persons
+
+    @property
     def bot_is_due(self) -> bool:
         is_live = self.ply == self.length and not self.is_ended and not self.paused
         return is_live and self.seats[self.board.turn] != HUMAN
@@ -81,7 +95,8 @@ class Table:
         """Show a record's end. Without a word on who the person was, people play both sides."""
         seats = dict.fromkeys(Color, HUMAN)
         if game.human is not None:
-            seats[game.human.other] = self._opponent_in(game.rules.game)
+            name, kind = getattr(game, game.human.other.name.lower()), game.rules.game
+            seats[game.human.other] = self.roster.seat_named(name, kind) or self._opponent_in(kind)
         self._begin(game, seats)
 
     def start(self, rules: Grid, black: str, white: str, seconds: float) -> None:
@@ -93,6 +108,11 @@ class Table:
         rules = self.game.rules
         seats = {side: HUMAN, side.other: self._opponent_in(rules.game)}
         self._begin(Game.from_board(new_board(rules)), seats)
+
+    def restore(self) -> None:
+        """Change places with the replaced line."""
+        if self.replaced is not None:
+            self._begin(*self.replaced)
 
     def seat(self, black: str, white: str, seconds: float) -> None:
         seats = self._checked(self.game.rules.game, black, white)
@@ -120,7 +140,10 @@ class Table:
         self._touch()
 
     def undo(self) -> None:
-        self._show(self.undo_ply())
+        if self.person_resigned:
+            self._end_line_at(self.board)
+        else:
+            self._show(self.undo_ply())
 
     def redo(self) -> None:
         later = range(self.ply + 1, self.length)
@@ -137,17 +160,14 @@ class Table:
         self._show(min(max(check.integer("ply", ply), 0), self.length))
 
     def push(self, move: Point) -> None:
-        board, turn = self.board.copy(), self.board.turn
+        board = self.board.copy()
         board.push(move)
-        name, old = self.roster.name(self.seats[turn]), getattr(self.game, turn.name.lower())
-        if name is None and not self.is_bots_name(old):
-            name = old
-        self._end_line_at(board, **{turn.name.lower(): name})
+        self._end_line_at(board, **self._credit())
 
     def forfeit(self, reason: Reason, move: Any = None, report: str | None = None) -> None:
         """The side to move loses."""
-        winner = self.board.turn.other
-        self._end_line_at(self.board, winner=winner, reason=reason, losing_move=move)
+        result = {"winner": self.board.turn.other, "reason": reason, "losing_move": move}
+        self._end_line_at(self.board, **result, **self._credit())
         self.report = report
 
     def record(self, *, as_shown: bool) -> Game:
@@ -156,10 +176,21 @@ class Table:
         game = self._cut(self.board) if as_shown else self.game
         return dataclasses.replace(game, human=people[0] if len(people) == 1 else None)
 
-    def is_bots_name(self, name: str | None) -> bool:
-        return name in map(self.roster.name, self.roster.seats(self.game.rules.game))
+    def _credit(self) -> dict[str, str | None]:
+        """The name of the side to move. One from a record stays, and a bot's is added to it."""
+        side, roster = self.board.turn.name.lower(), self.roster
+        parts = (getattr(self.game, side) or "").split(_AND)
+        names = [part for part in parts if not roster.seat_named(part, self.game.rules.game)]
+        given = [*names, roster.name(self.seats[self.board.turn])]
+        return {side: _AND.join(filter(None, given)) or None}
+
+    def _keep(self, plies: int) -> None:
+        """Call before all but the first `plies` moves go."""
+        if plies < self.length:
+            self.replaced = _Kept(self.game, self.seats)
 
     def _begin(self, game: Game, seats: dict[Color, str]) -> None:
+        self._keep(0)
         self.round += 1
         self.analyses: dict[int, Analysis] = {}
         self._take(seats)
@@ -207,6 +238,7 @@ class Table:
         return Game.from_board(board, **kept | details)
 
     def _end_line_at(self, board: BoardLike, **details: Any) -> None:
+        self._keep(self.ply)
         self.analyses = {ply: found for ply, found in self.analyses.items() if ply <= self.ply}
         self._hold(self._cut(board, **details))
 

@@ -10,11 +10,12 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from nogo import Candidate, Color, Point, SearchResult, StoppedError
+from nogo import Candidate, Color, NoGoError, Point, SearchResult, StoppedError
 from nogo._board_base import AnyBoard
 from nogo._games import KINDS
 from nogo._player_calls import move_function, search_function
 from nogo.arena._seats import Loss, RemoteSeat
+from nogo.game import Reason
 from nogo.review import expectation
 from nogo.ui._choices import CHOICES
 from nogo.ui._roster import FULL
@@ -35,7 +36,7 @@ class Thinker:
         self._table, self._stop = table, table.interrupt
         self._thread: threading.Thread | None = None
         self._is_closed = False
-        self._failed_at: int | None = None  # a revision
+        self._failed_at: object = None
         self._bots: dict[Color, tuple[tuple[int, str], RemoteSeat]] = {}
 
     @property
@@ -79,7 +80,7 @@ class Thinker:
 
     def _next_job(self) -> Callable[[], _Commit] | None:
         table = self._table
-        if self._failed_at == table.revision:
+        if self._failed_at == self._place():
             return None
         for color, (tenure, _) in self._bots.items():
             if tenure != (table.round, table.seats[color]):
@@ -94,7 +95,12 @@ class Thinker:
         return partial(self._analyse, table.game.board(ply), ply)
 
     def _fail(self, report: str) -> None:
-        self._table.report, self._failed_at = report, self._table.revision
+        self._table.pause()
+        self._table.report, self._failed_at = report, self._place()
+
+    def _place(self) -> object:
+        """After a failure, thinking waits until this changes."""
+        return self._table.revision, self._table.seats
 
     def _analyse(self, board: AnyBoard, ply: int) -> _Commit:
         if board.is_over():
@@ -151,6 +157,10 @@ class Thinker:
                 self._bots[color] = tenure, seat
                 answer = seat.prepare() or seat.begin(random.getrandbits(31))
             answer = answer or self._bots[color][1].move(board)[0]
+        except StoppedError:
+            raise
+        except NoGoError as error:  # its file may have been edited since the server started
+            answer = Loss(Reason.ERROR, str(error))
         finally:
             if not isinstance(answer, Point):
                 self._dismiss(color)

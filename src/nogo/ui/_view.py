@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from nogo import Board, Color, Illegal, Point
+from nogo import Board, Color, FormatError, Illegal, Point, records
 from nogo._board_base import AnyBoard
 from nogo._games import KINDS
 from nogo.coordinates import column_name
@@ -13,6 +13,7 @@ from nogo.ui._roster import HUMAN, Roster
 from nogo.ui._table import SECONDS, Analysis, Table
 
 _MOST_CANDIDATES, _LONGEST_LINE = 8, 8
+SAVED = ("sgf", "save", "psq")
 
 
 def offer(roster: Roster) -> dict[str, Any]:
@@ -36,6 +37,9 @@ def view(table: Table, is_busy: bool) -> dict[str, Any]:
     is_held = table.paused or table.ply < table.length
     last = board.history[-1] if table.ply else None
     found = table.analyses.get(table.ply)
+    notes = [game.comment, game.move_comments.get(table.ply)]
+    if table.shows_end:
+        notes.append(game.move_comments.get(table.ply + 1))  # on the losing move
     return {
         "serial": table.serial,
         "revision": table.revision,
@@ -54,14 +58,27 @@ def view(table: Table, is_busy: bool) -> dict[str, Any]:
         "end": _end(table) if table.shows_end else None,
         "can": {
             "play": is_persons and not table.shows_end,
-            "undo": table.undo_ply() < table.ply,
+            "undo": table.undo_ply() < table.ply or table.person_resigned,
+            "restore": table.replaced is not None,
             "resume": not board.is_over() and (table.shows_end or (is_held and not is_persons)),
         },
-        "comments": [text for text in (game.comment, game.move_comments.get(table.ply)) if text],
+        "comments": [*filter(None, notes)],
+        "formats": [format for format in SAVED if _can_save(table, format)],
         "report": table.report,
         "analysis": found and _analysis(found, board),
         "values": [_for_black(table.analyses.get(ply)) for ply in range(table.length + 1)],
     }
+
+
+def saved(table: Table, format: str) -> str | bytes:
+    return records.dumps(table.record(as_shown=format == "save"), format)
+
+
+def _can_save(table: Table, format: str) -> bool:
+    try:
+        return format == "sgf" or bool(saved(table, format))
+    except FormatError:
+        return False
 
 
 def _name(color: Color | None) -> str | None:
@@ -85,13 +102,17 @@ def _player(table: Table, color: Color) -> dict[str, Any]:
     name = getattr(table.game, color.name.lower())
     return {
         "seat": table.seats[color],
-        "name": None if table.is_bots_name(name) else name,
+        "name": None if name == table.roster.name(table.seats[color]) else name,
         "legal": table.board.count_legal(color),
     }
 
 
 def _end(table: Table) -> dict[str, Any]:
-    return {"winner": _name(table.game.winner), "reason": table.game.reason}
+    game, move = table.game, table.game.losing_move
+    if isinstance(move, Point):
+        is_on_board = 0 <= move.x < game.rules.width and 0 <= move.y < game.rules.height
+        move = game.rules.vertex(move) if is_on_board else str(tuple(move))
+    return {"winner": _name(game.winner), "reason": game.reason, "move": move}
 
 
 def _for_black(found: Analysis | None) -> float | None:

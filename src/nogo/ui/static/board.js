@@ -88,11 +88,14 @@ export class BoardView {
       row.append(label(`${height - y}`));
       rows.push(row);
     }
-    this.#cells[Math.floor(height / 2) * width + Math.floor(width / 2)].tabIndex = 0;
+    const centre = this.#cells[Math.floor(height / 2) * width + Math.floor(width / 2)];
+    const hadFocus = this.element.contains(document.activeElement);
+    centre.tabIndex = 0;
     this.#aim = null;
     this.element.style.setProperty("--columns", width);
     this.element.style.setProperty("--rows", height);
     this.element.replaceChildren(...letters(), ...rows, ...letters());
+    if (hadFocus) centre.focus();
   }
 
   #look(index) {
@@ -103,20 +106,19 @@ export class BoardView {
   }
 
   #explain() {
-    const { cells, turn } = this.state;
+    const { cells, turn, end } = this.state;
     const cell = cells[this.#aim];
     this.#cells.forEach((button, i) => {
       button.classList.toggle("aimed", i === this.#aim);
       button.classList.toggle("doomed", Boolean(cell?.group?.includes(i)));
     });
-    let text = cell ? say(`point.${cell.illegal}`, cell.vertex, say(turn)) : "";
+    const isForbidden = Boolean(cell?.group) || cell?.illegal === "center_opening";
+    const reason = cell?.illegal ?? (end && "game_over");
+    let text = cell ? say(`point.${reason}`, cell.vertex, say(turn)) : "";
     if (cell && this.#armed === this.#aim) text = say("tapAgain", cell.vertex);
-    else if (!cell?.group && this.hinted !== undefined)
+    else if (!isForbidden && this.hinted !== undefined)
       text = say("hinted", cells[this.hinted].vertex);
-    this.caption.classList.toggle(
-      "illegal",
-      Boolean(cell?.group) || cell?.illegal === "center_opening",
-    );
+    this.caption.classList.toggle("illegal", isForbidden);
     write(this.caption, text);
   }
 

@@ -2,7 +2,7 @@
 
 import { Connection, request } from "./api.js";
 import { BoardView } from "./board.js";
-import { showPanel } from "./panel.js";
+import { chooseOnce, showPanel } from "./panel.js";
 import { openSetup } from "./setup.js";
 import { $, $$, make, say, switchLanguage, translate, write } from "./text.js";
 
@@ -10,9 +10,10 @@ let offer = null;
 let hintedRevision = null;
 let heat = sessionStorage.getItem("heat") === "true";
 let message = null;
+let playedAt = null;
 
 const game = new Connection(show, onFault);
-const board = new BoardView($("#board"), $("#why"), (move) => actHere("play", { move }));
+const board = new BoardView($("#board"), $("#why"), play);
 
 function show() {
   const { state } = game;
@@ -44,6 +45,18 @@ function act(action, values) {
 // For what must not happen if another tab or a bot has changed the position meanwhile.
 function actHere(action, values) {
   act(action, { ...values, revision: game.state.revision });
+}
+
+function play(move) {
+  // The second click of a double click is no mistake to report.
+  if (playedAt === game.state.revision) return;
+  playedAt = game.state.revision;
+  game
+    .act("play", { move, revision: playedAt })
+    .then(() => tell(null), onFault)
+    .finally(() => {
+      playedAt = null;
+    });
 }
 
 function changeSeats() {
@@ -83,8 +96,8 @@ const GAME_BUTTONS = {
   save: () => $("#saving").showModal(),
   undo: () => act("undo"),
   redo: () => act("redo"),
-  pause: () => act("pause"),
-  resume: () => actHere("resume"),
+  toggle: () => (game.state.thinking ? act("pause") : actHere("resume")),
+  restore: () => act("restore"),
   resign: () => actHere("resign"),
   "as-black": () => act("restart", { side: "black" }),
   "as-white": () => act("restart", { side: "white" }),
@@ -109,7 +122,8 @@ for (const [id, action] of Object.entries(GAME_BUTTONS)) {
 }
 for (const button of $$("[data-close]")) button.onclick = () => button.closest("dialog").close();
 for (const button of $$("[data-format]")) button.onclick = () => save(button.dataset.format);
-for (const field of $$("#players select, #seconds")) field.onchange = changeSeats;
+$("#seconds").onchange = changeSeats;
+for (const select of $$("#players select")) chooseOnce(select, changeSeats);
 for (const button of $$("[data-key]")) button.ariaKeyShortcuts = button.dataset.key;
 $("#dismiss").onclick = () => tell(null);
 $("#language").onclick = () => {

@@ -1,8 +1,9 @@
 // All that stands beside the board.
 
-import { $, make, percent, say, write } from "./text.js";
+import { $, $$, make, percent, say, write } from "./text.js";
 
 export const COLORS = ["black", "white"];
+const browsed = new Set();
 const other = (color) => COLORS[1 - COLORS.indexOf(color)];
 
 export function fillSeats(select, offer, game, chosen) {
@@ -15,6 +16,27 @@ export function fillSeats(select, offer, game, chosen) {
   if (select.value !== chosen) select.value = seats.includes(chosen) ? chosen : "easy";
 }
 
+// A key changes a closed list at once, and each player on the way would start to move.
+// So a choice made by keys counts on Enter, or when the focus leaves.
+export function chooseOnce(select, choose) {
+  let isKeyed = false;
+  const settle = () => {
+    if (browsed.delete(select)) choose();
+  };
+  select.onkeydown = ({ key }) => {
+    isKeyed = key !== "Enter";
+    if (!isKeyed) settle();
+  };
+  select.onpointerdown = () => {
+    isKeyed = false;
+  };
+  select.onchange = () => {
+    browsed.add(select);
+    if (!isKeyed) settle();
+  };
+  select.onblur = settle;
+}
+
 export function showPanel(state, offer, { hint, heat }) {
   showTitle(state.rules, offer);
   showStatus(state);
@@ -23,7 +45,11 @@ export function showPanel(state, offer, { hint, heat }) {
   showThoughts(state, heat);
   write($("#comments"), state.comments.join("\n\n"));
   write($("#report"), state.report ?? "");
-  $("#notes").hidden = !state.comments.length && !state.report;
+  $("#comments").hidden = !state.comments.length;
+  $("#report").hidden = !state.report;
+  $("#restore").hidden = !state.can.restore;
+  for (const button of $$("[data-format]"))
+    button.disabled = !state.formats.includes(button.dataset.format);
   $("#hint").ariaPressed = hint;
   $("#heat").ariaPressed = heat;
   const enabled = {
@@ -50,7 +76,8 @@ function showTitle(rules, offer) {
   );
 }
 
-function showStatus({ end, turn, thinking, last, cells, can, players, rules }) {
+function showStatus(state) {
+  const { end, turn, thinking, last, cells, can, players, rules, report } = state;
   let title = say(thinking ? "thinking" : "toMove", say(turn));
   let detail = last
     ? say("lastMove", say(last.color), cells[last.cell].vertex)
@@ -63,14 +90,19 @@ function showStatus({ end, turn, thinking, last, cells, can, players, rules }) {
       end.winner || end.reason === "draw"
         ? say(`end.${end.reason}`, end.winner && say(other(end.winner)))
         : "";
+    if (end.move && end.winner) detail = say("end.move", say(other(end.winner)), end.move);
   }
+  if (report && (!end || end.reason === "error"))
+    detail += ` ${report.trim().split("\n").at(-1).slice(0, 120)}`;
   write($("#status-title"), title);
   write($("#status-detail"), detail);
   $("#status").classList.toggle("ended", Boolean(end));
   $("#status").classList.toggle("thinking", thinking);
   $("#status-stone").className = `chip ${end ? (end.winner ?? "both") : turn}`;
-  $("#pause").hidden = !thinking || COLORS.some((color) => players[color].seat === "human");
-  $("#resume").hidden = !can.resume;
+  // One button for both, so that it keeps the keyboard's focus.
+  const canPause = thinking && COLORS.every((color) => players[color].seat !== "human");
+  $("#toggle").hidden = !canPause && !can.resume;
+  write($("#toggle"), say(thinking ? "pause" : state.ply < state.length ? "resumeHere" : "resume"));
 }
 
 function showPlayers({ players, rules, turn, end, seconds }, offer) {
@@ -79,7 +111,8 @@ function showPlayers({ players, rules, turn, end, seconds }, offer) {
     const row = $(`#${color}`);
     write($(".name", row), name ? say("named", say(color), name) : say(color));
     write($(".legal b", row), `${legal}`);
-    fillSeats($("select", row), offer, rules.game, seat);
+    const select = $("select", row);
+    if (!browsed.has(select)) fillSeats(select, offer, rules.game, seat);
     row.classList.toggle("to-move", !end && color === turn);
   }
   $("#seconds-row").hidden = COLORS.every((color) => players[color].seat !== "full");
