@@ -1,4 +1,7 @@
-"""Builds the extensions. NOGO_CHECKED=1 turns Cython's run-time checks on."""
+"""Builds the extensions.
+
+NOGO_CHECKED=1 turns Cython's run-time checks on. NOGO_SANITIZE names the compiler's sanitizers.
+"""
 
 import os
 import sys
@@ -10,9 +13,13 @@ from setuptools import Extension, setup
 SOURCE = Path("src")
 NATIVE = SOURCE / "nogo" / "native"
 CHECKED = os.environ.get("NOGO_CHECKED") == "1"
+SANITIZERS = os.environ.get("NOGO_SANITIZE")
 
 # No flag names a processor: the vector code is marked function by function and chosen at run time.
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-strict-aliasing"]
+if SANITIZERS:
+    # Python's own flags let signed sums wrap, which MSVC does not promise.
+    FLAGS += ["-O1", "-g1", "-fno-wrapv", f"-fsanitize={SANITIZERS}", "-fno-sanitize-recover=all"]
 # The solver's loops run two or three times, too few to repay a vector loop's set-up.
 SCALAR = ["-fno-tree-vectorize"]
 KERNELS = {"nogo._playouts": "lanes_*.c", "nogo.model._network": "network_*.c"}
@@ -27,6 +34,7 @@ def extension(path: Path) -> Extension:
         include_dirs=[NATIVE.as_posix()],
         depends=[header.as_posix() for header in sorted(NATIVE.glob("*.h"))],
         extra_compile_args=[] if sys.platform == "win32" else FLAGS + SCALAR * (".solver." in name),
+        extra_link_args=[f"-fsanitize={SANITIZERS}"] if SANITIZERS else [],
     )
 
 

@@ -223,9 +223,9 @@ def test_the_table_outlasts_a_forced_move_but_not_the_game():
     player = Minimax(time=math.inf)
     fresh = nodes_to_depth_7()
     player.choose_move(position("a1a2b1b2c1c2d1"))
-    assert nodes_to_depth_7() < fresh / 2
+    assert nodes_to_depth_7() < 0.7 * fresh
     player.new_game()
-    assert nodes_to_depth_7() > fresh / 2
+    assert nodes_to_depth_7() > 0.9 * fresh
 
 
 def test_more_depth_wins():

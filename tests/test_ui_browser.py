@@ -16,6 +16,7 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LEGAL = '#board.playable [data-illegal=""]'
 
+pytestmark = pytest.mark.unsanitized
 expect.set_options(timeout=30_000)
 
 

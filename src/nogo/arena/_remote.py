@@ -25,7 +25,7 @@ from nogo._protocols import groups
 from nogo._protocols.streams import private_stdout
 from nogo.errors import NoGoError, StoppedError
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from nogo.arena._remote import serve; serve()"
+START = "import sys; sys.path[:] = sys.argv[2:]; from nogo.arena._remote import serve; serve()"
 _CLOSE_SECONDS = 5
 _TRACE_SECONDS = 0.05
 
@@ -49,7 +49,7 @@ class Remote:
         descriptor, name = tempfile.mkstemp(prefix="nogo-")
         self._trace = os.fdopen(descriptor, "rb", buffering=0)
         self._group = groups.start(
-            [sys.executable, "-c", _START, name, *map(str, sys.path)],
+            [sys.executable, "-c", START, name, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

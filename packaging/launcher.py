@@ -1,0 +1,16 @@
+"""The entry point of the frozen programs, where `sys.executable` is no Python."""
+
+import multiprocessing
+import sys
+from pathlib import Path
+
+from nogo import cli
+from nogo.arena import _remote
+
+if __name__ == "__main__":
+    multiprocessing.freeze_support()
+    if sys.argv[1:3] == ["-c", _remote.START]:  # a bot's process
+        del sys.argv[1:3]
+        sys.path[:] = sys.argv[2:]
+        _remote.serve()
+    sys.exit(cli.pbrain() if Path(sys.executable).name.startswith("pbrain") else cli.main())
