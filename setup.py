@@ -53,7 +53,6 @@ setup(
             "cdivision": True,
             "wraparound": False,
             "boundscheck": CHECKED,
-            "nonecheck": CHECKED,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},

@@ -5,6 +5,9 @@ from hypothesis import HealthCheck, settings
 
 import nogo
 
+# The tests run side by side, so PyTorch and the processes that they start get one thread each.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 # HYPOTHESIS_PROFILE=thorough draws many more examples, and new ones each time.
 settings.register_profile(
     "quick", deadline=None, derandomize=True, suppress_health_check=[HealthCheck.too_slow]

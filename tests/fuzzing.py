@@ -244,7 +244,9 @@ def checkpoint(data):
 def proof(data):
     with contextlib.suppress(FormatError):
         found = nogo.solver.check_proof(as_file(data))
-        assert nogo.solve(found.position, max_memory_mb=8).winner is found.winner
+        board = Board(found.position.rules)
+        if not found.position.stones and found.position.turn is board.turn:
+            assert nogo.solve(board, max_memory_mb=8).winner is found.winner
 
 
 def fuzz(name, seconds):

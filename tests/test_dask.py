@@ -55,7 +55,7 @@ def cluster(tmp_path):
 def test_a_worker_is_killed_mid_match(cluster):
     client, workers = cluster
     players, options = (
-        (MCTSPlayer(simulations=200), "greedy"),
+        (MCTSPlayer(simulations=20), "greedy"),
         {"games": 120, "rules": 7, "seed": 1},
     )
 

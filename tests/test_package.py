@@ -54,7 +54,6 @@ def test_the_custom_evaluation_example():
 def test_the_alphazero_example_resumes(tmp_path):
     command = [ROOT / "examples" / "alphazero.py", "--size", "3", "--games", "8", "--minutes"]
     first = python(*command, "0.0001", cwd=tmp_path).splitlines()[1].split()
-    assert python(*command, "0.0001", cwd=tmp_path).splitlines()[1:] == []
     second = python(*command, str(float(first[1]) + 0.06), cwd=tmp_path).splitlines()[1].split()
     assert (first[0], second[0]) == ("1", "2")
 

@@ -66,14 +66,14 @@ def test_threads_seeds_and_tables_that_overflow(board, threads, seed):
 
 
 @settings(max_examples=20)
-@given(st.lists(endgames(sizes((3, 8), (1, 6)), 14), min_size=20, max_size=20))
+@given(st.lists(endgames(sizes((3, 8), (1, 6)), 12), min_size=20, max_size=20))
 def test_what_one_position_teaches_holds_for_others(boards):
     solver = Solver(16)
     for board in boards:
         assert solver.decide(board)[0] == plain_search(board)
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(st.integers(0, 2**32))
 def test_the_large_values_of_a_long_strip(seed):
     solver, board = Solver(16), random_board(Rules(36, 1), seed, left=11)

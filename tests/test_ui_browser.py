@@ -37,7 +37,7 @@ def visit(browser, monkeypatch):
     pages, faults = [], []
 
     def visit(url=None, **options):
-        page = browser.new_page(**{"locale": "en-GB", **options})
+        page = browser.new_page(**{"locale": "en-GB", "reduced_motion": "reduce", **options})
         pages.append(page)
         page.on("pageerror", faults.append)
         page.on("request", lambda sent: address[:-1] in sent.url or faults.append(sent.url))
