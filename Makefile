@@ -48,9 +48,11 @@ sanitize-native:
 races: build/tsan
 	$(TSAN) $(BIN)/python tests/races.py
 
+# GCC's sanitizer hides the coverage from atheris, so it only reruns what a plain run has found.
 fuzz: build/asan .venv/group-fuzz
 	for target in $(FUZZ_TARGETS); do \
-		$(ASAN) $(BIN)/python tests/fuzzing.py $$target $(SECONDS) || exit; \
+		$(BIN)/python tests/fuzzing.py $$target $(SECONDS) && \
+		$(ASAN) $(BIN)/python tests/fuzzing.py $$target 15 || exit; \
 	done
 	$(ASAN) $(BIN)/pytest tests/test_fuzzing.py
 

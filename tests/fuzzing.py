@@ -23,7 +23,7 @@ if __name__ == "__main__":
 
 import numpy as np
 import stored
-from helpers import DATA, first_legal
+from helpers import DATA, ROOT, first_legal
 from stored import STORED
 
 import nogo
@@ -264,11 +264,12 @@ def fuzz(name, seconds):
                 (FOUND / f"{name}-{zlib.crc32(data):08x}").write_bytes(data)
 
     FOUND.mkdir(exist_ok=True)
-    corpus = Path("corpus")
-    corpus.mkdir()
+    corpus = ROOT / "build" / "fuzz" / name
+    corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds):
         (corpus / str(number)).write_bytes(seed)
     options = [f"-max_total_time={seconds}", "-timeout=30", f"-artifact_prefix={FOUND / name}-"]
+    options += ["-len_control=0", "-verbosity=0", "-print_final_stats=1"]
     atheris.Setup([name, str(corpus), *options], attempt)
     atheris.Fuzz()
 

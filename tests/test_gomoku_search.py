@@ -208,24 +208,25 @@ def test_a_search_to_a_depth_repeats():
     assert len({(result.pv, result.value, result.nodes) for result in results}) == 1
 
 
-def test_the_table_outlasts_a_forced_move_but_not_the_game():
+def test_the_table_outlasts_a_forced_move_but_not_the_game(monkeypatch):
+    # The prover shares the table, and how far it gets depends on the clock.
+    monkeypatch.setattr("nogo.gomoku.minimax._prove", lambda *_: None)
+
     def nodes_to_depth_7():
-        stop, nodes = threading.Event(), {}
-
         def progress(result):
-            nodes[result.depth] = result.candidates[0].visits
             if result.depth == 7:
-                stop.set()
+                raise InterruptedError(result.nodes)
 
-        player.search(position("a1o15"), stop=stop, progress=progress)
-        return nodes[7]
+        with pytest.raises(InterruptedError) as reached:
+            player.search(position("a1o15"), progress=progress)
+        return reached.value.args[0]
 
     player = Minimax(time=math.inf)
     fresh = nodes_to_depth_7()
     player.choose_move(position("a1a2b1b2c1c2d1"))
-    assert nodes_to_depth_7() < 0.7 * fresh
+    assert nodes_to_depth_7() < fresh / 2
     player.new_game()
-    assert nodes_to_depth_7() > 0.9 * fresh
+    assert nodes_to_depth_7() == fresh
 
 
 def test_more_depth_wins():
