@@ -325,3 +325,18 @@ def test_the_ladder_is_frozen(rung):
     for _ in range(12):
         board.push(player.choose_move(board))
     assert " ".join(map(board.rules.vertex, board.moves[-12:])) == SIGNATURES[rung.name]
+
+
+def test_printed_results_tell_a_broken_bot_from_a_weak_one():
+    def typo(board):
+        return board.legal_move()[0]
+
+    unscaled = MCTSPlayer(simulations=5, evaluate=lambda board: 3)
+    players = {"typo": typo, "unscaled": unscaled, "weak": "random", "number": lambda board: 99}
+    text = str(tournament(players, games=2, rules=4, seed=1, openings=0))
+    assert re.search(r"typo forfeited \d.*AttributeError.*legal_move", text)
+    assert re.search(r"number forfeited \d.*It returned 99", text)
+    assert "weak forfeited" not in text
+    result = match(unscaled, "random", games=2, rules=4)
+    assert re.search(r"forfeited 2.*ValueError.*tanh", str(result))
+    assert "Traceback" not in result.records[0].comment

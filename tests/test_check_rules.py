@@ -201,3 +201,13 @@ def test_stop_and_progress():
     with pytest.raises(StoppedError):
         check_rules(**arguments(Flood), stop=stop, progress=lambda n: (done.append(n), stop.set()))
     assert done == [1]
+
+
+def test_a_centre_ban_in_the_users_rules_points_to_the_option():
+    with pytest.raises(CheckFailure, match="set forbid_center_opening"):
+        check_rules(
+            new=lambda rules: Board(Rules(rules.width, forbid_center_opening=True)),
+            play=Board.push,
+            legal=Board.legal_moves,
+            rules=3,
+        )

@@ -160,6 +160,8 @@ def test_the_corpus_holds_the_references_answers(nogo):
         (["convert", "two.sgf", "out.save"], "holds one game, not 2"),
         (["convert", "two.sgf", "out.pdf"], "the suffix must be"),
         (["gtp", "--player", "mcts:speed=3"], "no option 'speed'"),
+        (["check", "botzone:./no-such-bot"], "there is no program"),
+        (["check", "my_rules.py"], "nogo.testing.check_rules"),
         (["check", "./no-such-engine"], "cannot start the engine"),
         (["match", "random", "nobody"], "'nobody' is not a player"),
         (["match", "random", "random", "--sprt", "5"], "two or four numbers"),

@@ -138,7 +138,7 @@ def test_values_steer_the_search():
     ("answer", "message"),
     [
         (math.nan, "not NaN"),
-        (1.5, "at most 1"),
+        (1.5, r"in \[-1, 1\], not 1.5: math.tanh"),
         (None, "must be a number"),
         ((0, [1]), "must map moves"),
         ((0, {0: -1}), "prior for A3 must be at least 0"),

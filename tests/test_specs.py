@@ -121,6 +121,8 @@ def test_optional_methods_show_through_and_state_is_not_shared():
         ("leaves.py:bot", "SystemExit"),
         ("no_such_module:bot", "No module named"),
         ("my bots, 2/bot.py:missing", "has no missing"),
+        ("my bots, 2/bot.py:cornre", "has no cornre; it has corner"),
+        ("minimax:evaluate=broken.py", "evaluate=broken.py:name"),
         ("my bots, 2/bot.py:number", "has choose_move or is a function"),
         ("my bots, 2/bot.py:Needy", "size"),
     ],
@@ -128,3 +130,12 @@ def test_optional_methods_show_through_and_state_is_not_shared():
 def test_faults(spec, message):
     with pytest.raises(ValueError, match=message):
         load_player(spec)
+
+
+@pytest.mark.parametrize("deed", ["arena.match(f, f, games=2)", "load_player(__file__ + ':f')"])
+def test_a_script_that_would_run_as_it_loads_is_told_to_add_a_guard(deed, tmp_path):
+    (tmp_path / "script.py").write_text(f"import nogo\nf = print\nnogo.{deed}")
+    with pytest.raises(ValueError, match="as it loads: put that under `if __name__") as caught:
+        load_player(f"{tmp_path / 'script.py'}:f")
+    assert str(caught.value).count("cannot load") <= 2
+    assert load_player("my bots, 2/bot.py:corner").choose_move(Board()) is not None

@@ -178,3 +178,16 @@ def test_the_command(tmp_path, capsys):
     rules = {Board.from_diagram(start.decode()).rules for start in starts}
     assert rules == {Rules(4, 3), Rules(3, holes=["B2"])}
     assert MCTSPlayer(simulations=9, evaluate=tmp_path / "best.weights").search(Board(4)).nodes == 9
+
+
+def test_a_run_keeps_its_rules_until_it_is_given_others(tmp_path, capsys):
+    def boards_of(number, *options):
+        tiny = f"--generations {number} --games 2 --simulations 2 --match-games 2 --layers 0"
+        assert main(["train", str(tmp_path), *tiny.split(), *options]) == 0
+        starts = np.load(tmp_path / "games" / f"{number:04}-00000.npz")["starts"]
+        return {Board.from_diagram(start.decode()).rules for start in starts}
+
+    first = {Rules(3, holes=["A1"], forbid_center_opening=True)}
+    assert boards_of(1, "--size", "3", "--holes", "A1", "--forbid-center-opening") == first
+    assert boards_of(2) == first
+    assert boards_of(3, "--size", "4") == boards_of(4) == {Rules(4)}

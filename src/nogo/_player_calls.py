@@ -15,6 +15,8 @@ def move_function(player: PlayerLike) -> Callable[[Any], MoveLike]:
     """The function that gives a player's move."""
     if isinstance(player, type):
         raise TypeError(f"{player.__name__} is a class: a player is made by {player.__name__}()")
+    if isinstance(player, str):
+        raise TypeError(f"{show(player)} is a str: a player is made from it by load_player")
     function = getattr(player, "choose_move", player)
     if not callable(function):
         raise TypeError(f"a player has choose_move or is a function, unlike {show(player)}")

@@ -14,6 +14,8 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +48,7 @@ _module_numbers = itertools.count()
 # The modules that bots have imported from their own folders.
 _neighbors: dict[str, Path] = {}
 _import_lock = threading.RLock()
+_loading: ContextVar[tuple[Path, ...]] = ContextVar("loading", default=())
 
 
 def load_player(spec: str, game: str | None = None) -> Player:
@@ -94,6 +97,12 @@ def source_of(player: object) -> Path | None:
     return player._source if isinstance(player, _Reference) else None
 
 
+def refuse_while_loading(deed: str) -> None:
+    """A script's own work would run again wherever its bot is loaded, or without end."""
+    if _loading.get():
+        raise ValueError(f'it {deed} as it loads: put that under `if __name__ == "__main__":`')
+
+
 def _built_in(kind: str, make: Callable[..., Player], text: str) -> Player:
     known = inspect.signature(make).parameters
     options: dict[str, Any] = {}
@@ -120,6 +129,8 @@ def _value(name: str, text: str) -> Any:
     if name in ("evaluate", "order"):
         if _REFERENCE.fullmatch(text):
             return _Function(text)
+        if text.lower().endswith(".py"):
+            raise ValueError(f"say which function of the file it is: {name}={text}:name")
         return text if text.isalpha() else Path(text)
     for number in (int, float):
         try:
@@ -149,7 +160,8 @@ class _Reference:
         self._source = None if file is None else Path(file)
         for name in match["name"].split("."):
             if not hasattr(found, name):
-                raise ValueError(f"{match['file'] or match['module']} has no {match['name']}")
+                hint = "".join(f"; it has {n}" for n in get_close_matches(name, dir(found), 1))
+                raise ValueError(f"{match['file'] or match['module']} has no {match['name']}{hint}")
             found = getattr(found, name)
         self._target = found
 
@@ -206,13 +218,19 @@ def _search_in(folder: Path) -> None:
 
 def _import_file(path: Path) -> Any:
     """A new module each time, so that two players from one file share no state."""
+    if path in _loading.get():
+        refuse_while_loading("loads itself")
     name = f"_nogo_bot_{next(_module_numbers)}"
     loader = importlib.machinery.SourceFileLoader(name, str(path))
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    with _neighbors_first(path.parent):
-        loader.exec_module(module)
+    token = _loading.set((*_loading.get(), path))
+    try:
+        with _neighbors_first(path.parent):
+            loader.exec_module(module)
+    finally:
+        _loading.reset(token)
     return module
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
+from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 
@@ -18,7 +20,7 @@ from nogo._files import PathLike, as_path
 from nogo._protocols.process import Command, Process, split_command
 from nogo._versions import Versioned
 from nogo.board import Board
-from nogo.errors import BusyError, IllegalEngineMoveError, IllegalMoveError, NoGoError
+from nogo.errors import BusyError, EngineError, IllegalEngineMoveError, IllegalMoveError, NoGoError
 from nogo.players._base import Progress, starting_position
 from nogo.primitives import Color, Illegal, Point
 from nogo.search import Candidate, SearchResult
@@ -73,6 +75,12 @@ class EnginePlayer(Versioned):
         if progress is not None:
             progress(result)
         return result
+
+    def _require_program(self) -> None:
+        """A slip in a command should not count as the engine's fault."""
+        program = self.command[0]
+        if not shutil.which(program) and not shutil.which(Path(self.cwd or "", program)):
+            raise EngineError(f"cannot start {self.name}: there is no program {program}")
 
     def start(self) -> None:
         """Start the engine now, if it is one that keeps running between moves."""

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import pickle
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from nogo._games import KINDS
 from nogo._pickling import for_worker
 from nogo._player_calls import move_function, player_name
 from nogo._protocols.player import EnginePlayer
-from nogo.errors import EngineError
 from nogo.search import PlayerLike
-from nogo.specs import load_player
+from nogo.specs import load_player, refuse_while_loading
 
 #: A player, a function of the board, or a spec.
 Entry: TypeAlias = PlayerLike | str
@@ -29,15 +26,13 @@ class Entrant(NamedTuple):
         return for_worker(self.name, self.player)
 
     def require_program(self) -> None:
-        """A slip in a command should not be scored as a match full of forfeits."""
         if isinstance(self.player, EnginePlayer):
-            program = self.player.command[0]
-            if not shutil.which(program) and not shutil.which(Path(self.player.cwd or "", program)):
-                raise EngineError(f"cannot start {self.name}: there is no program {program}")
+            self.player._require_program()
 
 
 def enter(entries: Iterable[tuple[str | None, Entry]], game: str) -> list[Entrant]:
     """Entrants with distinct names and distinct players."""
+    refuse_while_loading("plays a match")
     entrants: list[Entrant] = []
     for name, entry in entries:
         player: Any = load_player(entry, game) if isinstance(entry, str) else entry

@@ -66,9 +66,10 @@ def place(player: Entry, *, games: int = 20, rungs: int | None = None, **options
     Its rating is `standings[standings.names[0]]`. The options are those of `tournament`, less the
     ones that would change the scale: `time` and `rules`.
     """
-    for name in ("time", "rules"):
-        if name in options:
-            raise ValueError(f"the ladder's ratings hold only without {name}")
+    if "rules" in options:
+        raise ValueError("the ladder is rated on the plain 9x9 board, so it takes no rules")
+    if "time" in options:
+        raise ValueError("the ladder's rungs take no time: set that on your player")
     ladder = LADDER[: None if rungs is None else integer("rungs", rungs, 1, len(LADDER))]
     opponents: dict[str, Entry] = {rung.name: rung.spec for rung in ladder}
     entrant = enter([(None, player)], "nogo")[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import astuple, dataclass, field
@@ -110,11 +110,10 @@ class MatchResult(Versioned):
             f"Score {self.score:.1%} ({least:.1%} to {most:.1%}), "
             f"Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f}), with 95% intervals",
         ]
-        forfeits = self.forfeits, self.opponent_forfeits
         for i, name in enumerate(self.names):
             lines.append(
                 f"{name}: {self.seconds_per_move[i]:.3g} s a move, {self.longest_move[i]:.3g} s "
-                "at most" + (f"; forfeited {forfeits[i]}" if forfeits[i] else "")
+                "at most"
             )
         if (sprt := self.sprt) is not None:
             verdicts = {
@@ -126,7 +125,28 @@ class MatchResult(Versioned):
                 f"SPRT of {sprt.elo0:+g} against {sprt.elo1:+g} Elo: LLR {self.llr:.2f} "
                 f"({sprt.bounds[0]:.2f} to {sprt.bounds[1]:.2f}), {verdicts[self.verdict]}"
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *forfeit_lines(self.records)])
+
+
+def forfeited(games: Iterable[Game]) -> dict[str | None, list[Game]]:
+    """The games that each player forfeited, by its name."""
+    found: dict[str | None, list[Game]] = {}
+    for game in games:
+        if game.reason in FORFEITS:
+            loser = game.white if game.winner is Color.BLACK else game.black
+            found.setdefault(loser, []).append(game)
+    return found
+
+
+def forfeit_lines(games: Iterable[Game]) -> list[str]:
+    """A score alone would not tell a broken bot from a weak one."""
+    lines = []
+    for name, lost in forfeited(games).items():
+        first, *rest = (lost[0].comment or "").removeprefix(f"{name} forfeits. ").split("\n")
+        # A traceback names its error at the end.
+        cause = rest[-1] if rest and first.startswith("Traceback") else first
+        lines.append(f"{name} forfeited {len(lost)}; see the records' comments. First: {cause}")
+    return lines
 
 
 class Scorer:

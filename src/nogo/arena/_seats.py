@@ -17,7 +17,7 @@ from nogo._player_calls import move_function, search_function
 from nogo._protocols.player import EnginePlayer
 from nogo._protocols.process import Hang
 from nogo.arena._remote import Died, Remote
-from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, Resign
+from nogo.errors import FormatError, IllegalEngineMoveError, IllegalMoveError, NoGoError, Resign
 from nogo.game import Reason
 from nogo.primitives import Point
 
@@ -78,7 +78,9 @@ class Seat:
         try:
             given.push(move)
         except (IllegalMoveError, FormatError) as error:
-            return Loss(Reason.ILLEGAL, f"{error}.", _portable(error, move)), seconds
+            # An evaluation entered as a player returns numbers, which count as actions.
+            number = f" It returned {show(move)}." if isinstance(move, int | np.integer) else ""
+            return Loss(Reason.ILLEGAL, f"{error}.{number}", _portable(error, move)), seconds
         except Exception:
             return Loss(Reason.ERROR, f"It returned {show(move)}, which is not a move."), seconds
         return given.pop(), seconds
@@ -104,7 +106,9 @@ def _loss_by(error: BaseException) -> Loss:
     # The calls that lead to the player's code are ours, and tell its author nothing.
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("nogo."):
         frames = frames.tb_next
-    lines = traceback.format_exception(type(error), error, frames or error.__traceback__)
+    if frames is None and not isinstance(error, NoGoError | TypeError | ValueError):
+        frames = error.__traceback__  # not a refusal, and so perhaps our own fault
+    lines = traceback.format_exception(type(error), error, frames)
     report = "".join(lines).rstrip()
     if len(report) > _MAX_REPORT:
         report = f"{report[: _MAX_REPORT // 2]}\n...\n{report[-_MAX_REPORT // 2 :]}"

@@ -16,7 +16,7 @@ from nogo._grid import Grid
 from nogo._versions import Versioned
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
-from nogo.arena._match import MatchResult, Scorer
+from nogo.arena._match import MatchResult, Scorer, forfeit_lines
 from nogo.arena._plan import DEFAULT_RULES, Openings, read_openings
 from nogo.arena._ratings import Rating, fit
 from nogo.game import Game
@@ -78,10 +78,11 @@ class Standings(Versioned):
             points = (f"{table[name][other]:g}" if other in table[name] else "." for other in table)
             rows.append([place, name, f"{elo:.0f}", margin, f"{score:.1%}", str(games), *points])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join(
+        lines = [
             "  ".join((str.ljust if i == 1 else str.rjust)(row[i], w) for i, w in enumerate(widths))
             for row in rows
-        )
+        ]
+        return "\n".join([*lines, *forfeit_lines(self.records)])
 
 
 def tournament(

@@ -54,13 +54,11 @@ def arguments(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
 
 
 def report_forfeits(games: Iterable[Game]) -> None:
-    """The first that each player has, since a score alone would hide a broken bot."""
-    seen = set()
-    for game in games:
-        loser = game.white if game.winner is not None and game.winner.value > 0 else game.black
-        if game.comment is not None and loser not in seen:
-            seen.add(loser)
-            print(f"Game {game.info['RO']}: {game.comment}", file=sys.stderr)
+    """Each player's first, in full."""
+    from nogo.arena._match import forfeited
+
+    for first, *_ in forfeited(games).values():
+        print(f"Game {first.info['RO']}: {first.comment}", file=sys.stderr)
 
 
 def interval_json(interval: tuple[float, float]) -> list[float | None]:

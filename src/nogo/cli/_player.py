@@ -5,14 +5,10 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import nogo
 from nogo import Player
 from nogo._protocols.streams import private_stdout
-
-if TYPE_CHECKING:
-    pass
 
 
 def add_player_option(parser: argparse.ArgumentParser, default: str = "mcts") -> None:

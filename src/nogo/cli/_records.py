@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import argparse
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nogo import Color, FormatError, Game, records
 from nogo._files import read_limited
 from nogo.cli._rules import add_game_options, rules_from, size
-
-if TYPE_CHECKING:
-    pass
 
 
 def add_record_options(

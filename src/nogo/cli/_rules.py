@@ -5,13 +5,9 @@ from __future__ import annotations
 import argparse
 import inspect
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nogo._games import KINDS, kind_named
-
-if TYPE_CHECKING:
-    pass
-
 
 SIZE = re.compile(r"([0-9]{1,9})(?:[xX]([0-9]{1,9}))?")
 

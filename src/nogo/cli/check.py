@@ -1,9 +1,10 @@
-"""Test an engine's rules on random games. The exit status is 1 if it has a fault."""
+"""Test an engine or a player on random games. The exit status is 1 if it has a fault."""
 
 from __future__ import annotations
 
 import argparse
 import json
+import shutil
 
 from nogo.cli._output import progress_bar
 from nogo.cli._player import engine_player
@@ -15,6 +16,7 @@ __all__: list[str] = []
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("engine", nargs="+", help="a GTP engine's command line, or any player's spec")
+    parser.epilog = "To test a Python class of rules, call nogo.testing.check_rules."
     add_rules_options(parser)
     add("--games", type=int, default=12, help="random games to use (default 12)")
     add("--seed", type=int, help="makes the games repeat")
@@ -48,6 +50,11 @@ def _check(options: argparse.Namespace) -> None:
 
     rules, games = rules_from(options), integer("--games", options.games, 1)
     command = options.engine if len(options.engine) > 1 else options.engine[0]
+    if isinstance(command, str) and command.endswith(".py") and not shutil.which(command):
+        raise ValueError(
+            f'give a player as {command}:name, or a GTP engine as "python {command}"; '
+            "for a class of rules, call nogo.testing.check_rules"
+        )
     if isinstance(command, str) and is_spec(command):
         with engine_player(command) as player:
             if not isinstance(player, GTPPlayer):

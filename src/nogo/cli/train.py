@@ -69,7 +69,7 @@ def _other_rules(text: str) -> Rules:
 def run(options: argparse.Namespace) -> None:
     from nogo.training import train
 
-    rules = [rules_from(options)] * integer("--share", options.share, 1, 1000) + options.also
+    rules = _rules(options)
     recipe = {name: value for name in _RECIPE if (value := getattr(options, name)) is not None}
     start = options.start if options.start in ("learned", "playouts") else Path(options.start)
     workers = integer("--workers", options.workers, 1, 1024)
@@ -88,10 +88,26 @@ def run(options: argparse.Namespace) -> None:
             bar.set_description_str(f"{progress.generation}: {progress.stage}", refresh=False)
             bar.update(progress.done - bar.n)
 
-        train(options.folder, rules=rules, start=start, executor=executor, progress=show, **recipe)
+        recipe |= {"rules": rules, "start": start, "executor": executor, "progress": show}
+        try:
+            generations = train(options.folder, **recipe)
+        except KeyboardInterrupt:
+            bar.clear()
+            print("Interrupted. The same command goes on from here.", file=sys.stderr)
+            raise
     best = options.folder / "best.weights"
-    text = f"The best is {best}." if best.exists() else "No generation has beaten the playouts yet."
-    print(text, file=sys.stderr)
+    if any(generation.promoted for generation in generations):
+        print(f"The best is {best}.", file=sys.stderr)
+    else:
+        start_text = f"the start, which {best} still holds" if best.exists() else "the playouts"
+        print(f"No generation has beaten {start_text}.", file=sys.stderr)
+
+
+def _rules(options: argparse.Namespace) -> list[Rules] | None:
+    """None leaves the choice to the folder."""
+    share = integer("--share", options.share, 1, 1000)
+    given = options.size, options.holes, options.forbid_center_opening, options.also
+    return [rules_from(options)] * share + options.also if any(given) else None
 
 
 @contextmanager
@@ -115,7 +131,7 @@ def _line(generation: Generation, as_json: bool) -> str:
         return json.dumps(asdict(generation) | {"promoted": generation.promoted})
     return (
         f"Generation {generation.number}: {generation.positions:,} positions, "
-        f"losses {generation.value_loss:.3f} and {generation.policy_loss:.3f}, "
-        f"{generation.wins}-{generation.losses}{', promoted' * generation.promoted}, "
-        f"{generation.seconds:.0f} s"
+        f"value loss {generation.value_loss:.3f}, policy loss {generation.policy_loss:.3f}, "
+        f"{generation.wins}-{generation.losses} against the best, "
+        f"{'promoted, ' * generation.promoted}{generation.seconds:.0f} s"
     )

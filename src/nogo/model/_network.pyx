@@ -11,7 +11,7 @@ from nogo.model cimport _features as features
 
 import numpy as np
 
-from nogo._playouts import PATHS, simd_path
+from nogo import _playouts
 from nogo.model._features import PATTERNS as _PATTERNS
 
 WIDTH = CHANNELS
@@ -65,7 +65,8 @@ cdef class Network:
 @cython.final
 cdef class Evaluator:
     def __cinit__(self, Network network not None, board):
-        self.network, self.infer = network, INFERENCES[PATHS.index(simd_path())]
+        path = _playouts.PATHS.index(_playouts.simd_path())
+        self.network, self.infer = network, INFERENCES[path]
         self.work = <Work*>_allocate(sizeof(Work), &self.memory)
         features.prepare(&self.reader, as_board(board).state().shape)
 

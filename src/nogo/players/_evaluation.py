@@ -21,7 +21,7 @@ def read_evaluation(evaluate: Any, plain: str) -> bytes | None:
 
         return _weights.read(Path(evaluate))
     error = ValueError if isinstance(evaluate, str) else TypeError
-    choices = f"'auto', 'learned', {plain!r}, the Path of a weights file or a function"
+    choices = f"'auto', 'learned', {plain!r}, the pathlib.Path of a weights file or a function"
     raise error(f"evaluate must be {choices}, not {show(evaluate)}")
 
 

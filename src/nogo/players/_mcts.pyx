@@ -180,7 +180,12 @@ cdef class Worker(Descent):
         if isinstance(answer, (tuple, list)) and len(answer) == 2:
             answer, priors = answer
         if type(answer) is not float or not -1 <= <double>answer <= 1:
-            answer = real("the value from evaluate", answer, -1, 1)
+            answer = real("the value from evaluate", answer)
+            if not -1 <= answer <= 1:
+                raise ValueError(
+                    f"the value from evaluate must be in [-1, 1], not {answer:g}: "
+                    "math.tanh can scale it"
+                )
         value[0] = (<double>answer + 1) / 2
         if priors is None:
             return self.expand(0.5) if self.gets_priors else NULL

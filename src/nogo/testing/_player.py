@@ -11,6 +11,7 @@ from typing import Any
 
 from nogo import _arguments as check
 from nogo._player_calls import move_function, search_function
+from nogo._protocols.player import EnginePlayer
 from nogo._random_games import finished_game
 from nogo.board import Board
 from nogo.botzone import BotzonePlayer
@@ -65,6 +66,9 @@ def check_player(
     random = check.generator(seed)
     if time is not None and (search := search_function(player)):
         choose = lambda board: search(board, time=time, stop=None).move  # noqa: E731
+
+    if isinstance(player, EnginePlayer):
+        player._require_program()
 
     asked = resigned = 0
     for game, example in watched(sample_rules(rules, -(-max_examples // 6), seed), stop, progress):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from nogo.board import Board
@@ -42,9 +43,11 @@ def ruling(board: Board, point: Point) -> str:
     if reason is None:
         after = board.copy()
         after.push(point)
+        hint = " To ban it, set forbid_center_opening." if _is_center_opening(board, point) else ""
         return (
             f"legal. The {mover} stone's group has liberties "
             f"({_vertices(board, after.group(point).liberties)}), and so has every opposing group."
+            f"{hint}"
         )
     groups = [board.group(p) for p in board.rules.neighbors(point) if board[p] is not None]
     if reason is Illegal.CAPTURE:
@@ -55,6 +58,11 @@ def ruling(board: Board, point: Point) -> str:
         )
     stones = {point}.union(*(group.stones for group in groups if group.color is board.turn))
     return f"suicide. The {mover} group {_vertices(board, stones)} would have no liberty."
+
+
+def _is_center_opening(board: Board, point: Point) -> bool:
+    banned = Board(replace(board.rules, forbid_center_opening=True))
+    return board == Board(board.rules) and banned.why_illegal(point) is Illegal.CENTER_OPENING
 
 
 def _vertices(board: Board, points: Iterable[Point]) -> str:

@@ -7,7 +7,7 @@ import json
 import secrets
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -17,8 +17,10 @@ import numpy as np
 from nogo._arguments import integer, show
 from nogo._files import exclusive, write_atomically
 from nogo._versions import Versioned
+from nogo.board import Board
 from nogo.errors import FormatError
 from nogo.model import _weights
+from nogo.rules import Rules
 from nogo.training._self_play import Games
 
 _VERSION = 1
@@ -59,8 +61,10 @@ class Generation(Versioned):
 
 
 @contextmanager
-def opened(path: Path, seed: int | None, start: Callable[[], bytes | None]) -> Iterator[Folder]:
-    """`start` gives a new run's network, or None for playouts."""
+def opened(
+    path: Path, seed: int | None, rules: list[Rules] | None, start: Callable[[], bytes | None]
+) -> Iterator[Folder]:
+    """`start` gives a new run's network, or None for playouts. `rules` replace the run's own."""
     is_new = not (path / "run.json").exists()
     first = start() if is_new else None
     path.mkdir(parents=True, exist_ok=True)
@@ -69,15 +73,19 @@ def opened(path: Path, seed: int | None, start: Callable[[], bytes | None]) -> I
     with exclusive(path / ".lock"):
         folder = Folder(path.resolve())
         if is_new:
-            folder.begin(secrets.randbits(32) if seed is None else seed, first)
+            folder.begin(secrets.randbits(32) if seed is None else seed, rules or [Rules()], first)
         folder.read()
         if seed not in (None, folder.seed):
             raise ValueError(f"{path} was made with seed {folder.seed}, not {seed}")
+        if rules is not None and rules != folder.rules:
+            folder.rules = rules
+            folder.write()
         yield folder
 
 
 class Folder:
     seed: int
+    rules: list[Rules]
     generations: list[Generation]
     _from_playouts: bool
 
@@ -85,16 +93,22 @@ class Folder:
         self._path = path
         self._waiting = path / ".start"  # hidden until run.json is there, so the folder stays new
 
-    def begin(self, seed: int, start: bytes | None) -> None:
+    def begin(self, seed: int, rules: list[Rules], start: bytes | None) -> None:
+        self.seed, self.rules, self.generations = seed, rules, []
         self._from_playouts = start is None
         self._waiting.unlink(missing_ok=True)
         if start is not None:
             write_atomically(self._waiting, start)
-        self._write(seed, [])
+        self.write()
 
-    def _write(self, seed: int, generations: list[Generation]) -> None:
-        run: dict[str, object] = {"version": _VERSION, "seed": seed}
-        run |= {"from_playouts": self._from_playouts, "generations": [*map(asdict, generations)]}
+    def write(self) -> None:
+        run = {
+            "version": _VERSION,
+            "seed": self.seed,
+            "rules": [str(Board(rules)) for rules in self.rules],
+            "from_playouts": self._from_playouts,
+            "generations": [*map(asdict, self.generations)],
+        }
         write_atomically(self._path / "run.json", f"{json.dumps(run, indent=2)}\n".encode())
 
     def read(self) -> None:
@@ -103,6 +117,7 @@ class Folder:
             run = json.loads(file.read_bytes())
             if run["version"] == _VERSION:
                 self.seed, self._from_playouts = int(run["seed"]), bool(run["from_playouts"])
+                self.rules = playable(Board.from_diagram(text).rules for text in run["rules"])
                 self.generations = [*map(_generation, run["generations"])]
                 if any(each.number != n for n, each in enumerate(self.generations, 1)):
                     raise ValueError("a generation is missing")
@@ -134,7 +149,7 @@ class Folder:
     def finish(self, generation: Generation, learner: bytes) -> None:
         self.generations.append(generation)
         write_atomically(self.learner_file(), learner)
-        self._write(self.seed, self.generations)
+        self.write()
         self._tidy()
 
     def _tidy(self) -> None:
@@ -156,6 +171,13 @@ class Folder:
 
     def _games_file(self, number: int, part: int) -> Path:
         return self._path / "games" / f"{number:04}-{part:05}.npz"
+
+
+def playable(several: Iterable[Rules | int]) -> list[Rules]:
+    boards = [*map(Board, several)]
+    if not boards or any(board.is_over() for board in boards):
+        raise ValueError("rules must give at least one board, and each must have a legal move")
+    return [board.rules for board in boards]
 
 
 def _generation(record: dict[str, float]) -> Generation:

@@ -22,14 +22,13 @@ from nogo import _arguments as check
 from nogo._executors import take_finished
 from nogo._files import PathLike, as_path
 from nogo.arena import match
-from nogo.board import Board
 from nogo.errors import StoppedError
 from nogo.model import _weights
 from nogo.players import MCTSPlayer
 from nogo.rules import Rules
 from nogo.training import _self_play
 from nogo.training._batch import Positions
-from nogo.training._folder import Folder, Generation, opened
+from nogo.training._folder import Folder, Generation, opened, playable
 from nogo.training._self_play import Games
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class Progress(NamedTuple):
 def train(
     folder: PathLike,
     *,
-    rules: Rules | int | Sequence[Rules | int] = 9,
+    rules: Rules | int | Sequence[Rules | int] | None = None,
     generations: int = 10,
     games: int = 500,
     simulations: int = 160,
@@ -77,7 +76,7 @@ def train(
     Args:
         folder: Keeps the games, the networks and the state of the run.
         rules: Or several, from which each game draws; repeat one for more of it. The matches are
-            on the first.
+            on the first. By default those that the folder had last, or 9x9 in a new one.
         generations: The number to reach, with those that the folder has.
         games: Of self-play in a generation.
         simulations: For a move of those.
@@ -96,11 +95,8 @@ def train(
         All of the folder's finished generations.
     """
     several: Sequence[Any] = rules if isinstance(rules, list | tuple) else [rules]
-    mix = [Board(each).rules for each in several]
-    if not mix or any(Board(each).is_over() for each in mix):
-        raise ValueError("rules must give at least one board, and each must have a legal move")
+    mix = None if rules is None else playable(several)
     recipe = _Recipe(
-        mix,
         check.integer("games", games, 1, 10**6),
         check.integer("simulations", simulations, 2, 10**6),
         None if layers is None else check.integer("layers", layers, 0, _weights.MOST_LAYERS),
@@ -119,7 +115,7 @@ def train(
     except ModuleNotFoundError as error:
         raise check.missing_extra("training", "training", error.name) from None
 
-    with opened(as_path(folder, "folder"), seed, first) as run, suppress(StoppedError):
+    with opened(as_path(folder, "folder"), seed, mix, first) as run, suppress(StoppedError):
         while len(run.generations) < generations:
             _Round(run, recipe, executor, stop or Event(), progress).play()
     return run.generations
@@ -136,7 +132,6 @@ def _starting_weights(start: object) -> bytes | None:
 
 @dataclass(frozen=True)
 class _Recipe:
-    rules: list[Rules]
     games: int
     simulations: int
     layers: int | None
@@ -199,7 +194,7 @@ class _Round:
         sizes = [min(total - first, _GAMES_PER_PART) for first in range(0, total, _GAMES_PER_PART)]
         jobs = {
             part: _self_play.Job(
-                weights, self.recipe.rules, size, self.recipe.simulations, self._seed("games", part)
+                weights, self.folder.rules, size, self.recipe.simulations, self._seed("games", part)
             )
             for part, size in enumerate(sizes)
             if not self.folder.has_games(self.number, part)
@@ -233,7 +228,7 @@ class _Round:
             MCTSPlayer(evaluate=candidate, simulations=_MATCH_SIMULATIONS),
             MCTSPlayer(evaluate=best or "playouts", simulations=effort),
             games=games,
-            rules=self.recipe.rules[0],
+            rules=self.folder.rules[0],
             seed=self._seed("match"),
             executor=self.executor,
             stop=self.stop,
