@@ -1,6 +1,7 @@
 import io
 import json
 import math
+import os
 import random
 import signal
 import subprocess
@@ -18,7 +19,7 @@ from nogo.testing import strategies
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
-SHARED = ROOT.parent / "shared" / "data"
+SHARED = Path(os.environ.get("NOGO_OUTSIDE_DATA") or ROOT.parent / "shared" / "data")
 NOGO = [sys.executable, "-m", "nogo"]
 
 # Small boards mostly, then both sides of the 128-point limit, long strips and the largest board.

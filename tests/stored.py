@@ -3,6 +3,9 @@
 A file there is never rewritten. A new version of a format gets a new file beside the old one.
 """
 
+import contextlib
+import gzip
+import json
 import pickle
 import shutil
 import tempfile
@@ -13,11 +16,13 @@ from helpers import DATA
 
 import nogo
 from nogo import Board, Color, Game, Point, Rules, arena, gomoku, records, rl
+from nogo.model import _weights
 from nogo.review import Review, ReviewedMove
 
 STORED = DATA / "stored"
 RULES = Rules(5, 3, holes=["E1"], forbid_center_opening=True)
 MATCH = {"games": 4, "rules": 4, "seed": 1}
+LADDER = {"games": 2, "rungs": 2, "seed": 1}
 TRAINING = {"rules": 4, "games": 5, "simulations": 8, "epochs": 1, "match_games": 2, "seed": 1}
 
 
@@ -63,7 +68,7 @@ def values():
             move, 0.5, None, (move,), (nogo.Candidate(move, 0.5, 3),), 3, 1, 0.1
         ),
         "playouts": nogo.PlayoutStats(10, 4, 70.5),
-        "solution": nogo.Solution(Color.BLACK, move, (move,), 7, 0.1),
+        "solution": nogo.Solution(Color.BLACK, move, (move,), 7, 0.1, Path("proof")),
         "match": match,
         "standings": arena.Standings(("a", "b"), {("a", "b"): match}, {"a": 100}, 1),
         "review": Review((ReviewedMove(1, Color.BLACK, move, move, 0.5, 0.25),)),
@@ -85,10 +90,18 @@ def players():
         arena.HalfGreedy(1),
         rl.NetworkPlayer(flat, simulations=20, seed=1),
         gomoku.Minimax(depth=2, beam=5),
+        nogo.load_player("helpers:first_legal"),
         nogo.gtp.GTPPlayer("engine --level 3", timeout=5),
         nogo.botzone.BotzonePlayer("bot", name="mine"),
         gomoku.gomocup.GomocupPlayer("pbrain"),
     ]
+
+
+def _player_with_weights(path):
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        zeros = _weights.Weights(*map(np.zeros, _weights.shapes(1)))
+        (file := Path("mine.weights")).write_bytes(_weights.dumps(zeros))
+        path.write_bytes(gzip.compress(pickle.dumps(nogo.Minimax(depth=1, evaluate=file), 5)))
 
 
 def _pickled(make):
@@ -107,6 +120,9 @@ WRITERS = {
     "batch-1.pickle": _pickled(lambda: rl.BoardBatch.from_boards([board()])),
     "games-1.sgf": lambda path: records.save_all(games(), path),
     "match-1": lambda path: arena.match("greedy", nogo.Minimax(depth=1), out=path, **MATCH),
+    "ladder-1": lambda path: arena.place("random", out=path, **LADDER),
+    "weights-player-1.pickle.gz": _player_with_weights,
+    "corpus-1.json": lambda path: path.write_text(json.dumps(nogo.corpus.describe(board()))),
     "samples-1.npz": lambda path: samples().save(path),
     "checkpoint-1.json": lambda path: nogo.solve(Board(4), checkpoint=path),
     "proof-1.txt": lambda path: nogo.solve(Board(Rules(3, 2)), proof=path),

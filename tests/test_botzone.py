@@ -177,12 +177,12 @@ def test_a_bare_response(tmp_path):
         ("print('hello')", "garbled its reply(.|\n)*< hello"),
         ('print(\'{"response": {"x": "1"}}\')', "the response must be"),
         ("print(9, 9)", "illegal move"),
-        ("import time; time.sleep(999)", "did not answer in 3 s"),
+        ("import time; time.sleep(999)", "did not answer in 1 s"),
     ],
 )
 def test_a_bots_faults(code, message, tmp_path):
     with pytest.raises(EngineError, match=message):
-        bot(tmp_path, code, timeout=3).choose_move(Board())
+        bot(tmp_path, code, timeout=1 if "sleep" in code else 60).choose_move(Board())
 
 
 @pytest.mark.parametrize("board", [Board(7), records.loads("(;SZ[9];W[aa])").board()])

@@ -1,6 +1,8 @@
 """What a released program calls, and what its users stored, must keep working."""
 
 import copy
+import gzip
+import json
 import pickle
 import pkgutil
 import shutil
@@ -81,6 +83,24 @@ def test_a_match_folder_resumes(tmp_path):
     assert result.games == 4
     assert result.records[0] == records.load(STORED / "match-1" / "games" / "000001.sgf")
     assert log.read_bytes().startswith(kept)
+
+
+def test_a_ladder_folder_resumes(tmp_path):
+    folder = shutil.copytree(STORED / "ladder-1", tmp_path / "ladder")
+    log = (folder / "results.jsonl").read_bytes()
+    assert arena.place("random", out=folder, **stored.LADDER).games == 4
+    assert (folder / "results.jsonl").read_bytes() == log
+
+
+def test_a_pickled_player_needs_neither_its_weights_file_nor_its_system():
+    old = pickle.loads(gzip.decompress((STORED / "weights-player-1.pickle.gz").read_bytes()))
+    assert (old.evaluate.name, old.search(Board()).value) == ("mine.weights", 0)
+    assert b"pathlib" not in pickle.dumps([old, stored.values()])
+
+
+def test_a_corpus_keeps_its_fields():
+    old = json.loads((STORED / "corpus-1.json").read_bytes())
+    assert old.items() <= nogo.corpus.describe(stored.board()).items()
 
 
 def test_a_checkpoint_and_a_proof(tmp_path):

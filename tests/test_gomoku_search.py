@@ -13,7 +13,11 @@ from hypothesis import strategies as st
 
 import nogo
 from nogo import Color, GameOverError, RandomPlayer, play_game, records
+from nogo._control import Control
 from nogo.gomoku import Board, Minimax, Pattern, Rules, _weights, evaluate, find_forced_win
+from nogo.gomoku._prover import Prover
+from nogo.gomoku.forced import winning_line
+from nogo.players._table import Table
 from nogo.training import _gomoku as fitting
 
 limits = st.sampled_from([{"time": 0}, {"time": 0.002}, {"depth": 1}, {"depth": 2}])
@@ -82,12 +86,18 @@ def test_proofs_agree_with_a_plain_search():
     assert {(1, True), (0, False), (-1, False)} <= {*seen}
 
 
+def quick_win(board):
+    """Limited by work, so that any machine meets the same positions."""
+    (table := Table(1)).begin(20_000)
+    return winning_line(Prover(board.copy(), table), Control(None, None), 10_000)
+
+
 def test_a_forced_win_stands_against_every_defence():
     """So no real answer to a threat is left out."""
     kinds = set()
     for seed in range(40):
         chance, board = random.Random(seed), Board(Rules(9, exact_five=seed % 2 == 0))
-        while not board.is_over() and not (line := find_forced_win(board, time=0.02)):
+        while not board.is_over() and not (line := quick_win(board)):
             board.push(
                 chance.choice(
                     [p for p in board.legal_moves() if min(p) > 0 and max(p) < 8]

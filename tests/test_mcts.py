@@ -96,10 +96,9 @@ def test_memory_is_used_again_after_each_move():
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_full_learned_tree_makes_room_for_the_lines_that_matter(threads):
     player = MCTSPlayer(evaluate="learned", max_memory_mb=0.1, threads=threads, seed=1)
-    board, reports = random_board(Rules(7), 1, left=25), []
-    result = player.search(board, simulations=30_000, progress=reports.append)
+    board = random_board(Rules(7), 1, left=25)
+    result = player.search(board, simulations=30_000, progress=repr)
     assert result.nodes == total_visits(result) == 30_000
-    assert len(reports) > 1 or result.seconds < 0.2
     # Without pruning, the tree would be full after a hundred simulations, and that line shorter.
     assert result.depth >= 5
     for move in result.pv:

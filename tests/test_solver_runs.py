@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import signal
 import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -201,6 +202,8 @@ def test_the_commands(tmp_path, capsys):
     main(["solve", str(tmp_path / "board.txt"), "--proof", proof])
     main(["verify", proof])
     assert capsys.readouterr().out.count("White wins") == 2
+    main(["verify", proof, "--json"])
+    assert json.loads(capsys.readouterr().out)["winner"] == "white"
 
 
 def test_a_missing_proof_fails_the_command(tmp_path, capsys):
@@ -217,6 +220,7 @@ def test_the_methods_of_a_subclass_are_not_called(tmp_path):
         assert solve(Touchy(3), all_moves=True, **files).winner is Color.BLACK
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no signals to send")
 @pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_says_unknown(tmp_path, kind):
     command = [*NOGO, "solve", "7x7", "--checkpoint", tmp_path / "work"]

@@ -269,11 +269,11 @@ def hangs(board):
 @pytest.mark.parametrize(
     ("bot", "reason", "report"),
     [
-        (resigns, "resign", ""),
+        (resigns, "resign", "^$"),
         (fails, "error", "no idea"),
         (hangs, "time", "hangs"),
         (lambda board: "E5", "illegal", "occupied"),
-        (lambda board: os._exit(3), "error", "3"),
+        (lambda board: os._exit(3), "error", "status 3"),
     ],
 )
 def test_a_bot_that_misbehaves_loses(bot, reason, report):
@@ -284,7 +284,7 @@ def test_a_bot_that_misbehaves_loses(bot, reason, report):
         assert (state["end"]["winner"], state["end"]["reason"]) == ("black", reason)
         assert "_seats.py" not in (state["report"] or "") or bot is hangs
         assert records.loads(tab.save("sgf")[1]).white
-        assert report in (state["report"] or "")
+        assert re.search(report, state["report"] or "")
         assert tab.act("undo")["can"]["play"]
 
 

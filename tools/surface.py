@@ -53,7 +53,7 @@ def fields(cls: type) -> list[str]:
         return [*cls.__members__]
     if dataclasses.is_dataclass(cls):
         return [field.name for field in dataclasses.fields(cls) if not field.name.startswith("_")]
-    return [*getattr(cls, "_fields", ())]
+    return [name for name in inspect.get_annotations(cls) if not name.startswith("_")]
 
 
 def signature(value: Any) -> str:
@@ -94,7 +94,8 @@ def lines() -> Iterator[str]:
     for name, command in cli._COMMANDS.items():
         command.configure(parser := argparse.ArgumentParser(add_help=False))
         for action in parser._actions:
-            yield f"nogo {name} {' '.join(action.option_strings) or action.dest.upper()}"
+            flag = " ".join(action.option_strings) or action.dest.upper()
+            yield f"nogo {name} {flag}" + (f" = {action.default}" if action.default else "")
 
 
 if __name__ == "__main__":

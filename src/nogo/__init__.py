@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from nogo import review as review
     from nogo import rl as rl
     from nogo import solver as solver
+    from nogo import testing as testing
     from nogo import training as training
     from nogo import ui as ui
     from nogo.solver import Solution, solve
@@ -51,7 +52,7 @@ else:
     __getattr__ = _lazy.attributes(
         __name__,
         *("arena", "botzone", "corpus", "gomoku", "gtp", "records", "reference", "review", "rl"),
-        *("solver", "training", "ui"),
+        *("solver", "testing", "training", "ui"),
         load_player="specs",
         Solution="solver",
         solve="solver",

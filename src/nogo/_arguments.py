@@ -116,8 +116,3 @@ def optional_executor(value: Any) -> Any:
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {show(value)}")
     return executor
-
-
-def missing_extra(feature: str, extra: str, module: str | None) -> ModuleNotFoundError:
-    message = f'{feature} needs {module}: run `pip install ".[{extra}]"` in a clone of nogo'
-    return ModuleNotFoundError(message, name=module)

@@ -1,14 +1,14 @@
-"""Reading within a limit, writing all or nothing, locking, and telling UTF-16 from other text."""
+"""Reading within a limit, writing all or nothing, and locking."""
 
 from __future__ import annotations
 
-import codecs
 import errno
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -76,13 +76,23 @@ def write_atomically(path: Path, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            spare.replace(target)
+            _replace(spare, target)
         finally:
             spare.unlink(missing_ok=True)
     except OSError as error:
         if error.errno is None:
             raise
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _replace(source: Path, target: Path) -> None:
+    # Windows refuses while a reader or a virus scanner has either file open.
+    for _ in range(40 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.05)
+    source.replace(target)
 
 
 @contextmanager
@@ -115,16 +125,3 @@ def exclusive(path: Path) -> Iterator[IO[bytes]]:
             yield file
         finally:
             _in_use.discard(path)
-
-
-def wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, if the text is in one of them."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a mark, the zeros of ASCII characters fall on one side. Padding falls on both.
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if abs(even - odd) > min(len(data), 4096) // 16:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None

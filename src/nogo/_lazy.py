@@ -1,4 +1,4 @@
-"""Parts of a package that load on first use, to keep its import quick."""
+"""Parts of a package that load on first use, to keep its import quick and its extras optional."""
 
 from __future__ import annotations
 
@@ -17,3 +17,8 @@ def attributes(package: str, *modules: str, **names: str) -> Callable[[str], obj
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return find
+
+
+def missing_extra(feature: str, extra: str, module: str | None) -> ModuleNotFoundError:
+    message = f'{feature} needs {module}: run `pip install ".[{extra}]"` in a clone of nogo'
+    return ModuleNotFoundError(message, name=module)

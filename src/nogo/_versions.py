@@ -13,7 +13,7 @@ PICKLE_VERSION = 1
 
 
 def require_version(what: str, version: object) -> None:
-    if version != PICKLE_VERSION:
+    if version not in range(1, PICKLE_VERSION + 1):
         raise FormatError(f"this {what} was pickled in format {show(version)}: upgrade nogo")
 
 

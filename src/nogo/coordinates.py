@@ -13,7 +13,7 @@ from nogo._arguments import integer, show
 from nogo.errors import FormatError
 from nogo.primitives import Point
 
-__all__ = ["Symmetry"]
+__all__: list[str] = []
 
 _LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 _VERTEX = re.compile(r"([A-HJ-Z]{1,2})(-?[0-9]{1,100})", re.ASCII | re.IGNORECASE)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nogo._arguments import show
-from nogo._files import wide_encoding
+from nogo._encodings import wide_encoding
 from nogo._grid import Grid
 from nogo.coordinates import column_name
 from nogo.errors import FormatError

@@ -32,6 +32,9 @@ class IllegalMoveError(NoGoError, ValueError):
     `move` is a `Point`, or the move as it was given when that is off the board.
     """
 
+    move: MoveLike
+    reason: Illegal
+
     def __init__(self, message: str, move: MoveLike, reason: Illegal) -> None:
         super().__init__(message)
         self.move = move
@@ -55,6 +58,9 @@ class GameOverError(NoGoError, ValueError):
 
 class FormatError(NoGoError, ValueError):
     """Text or stored data that cannot be read. `line` and `column` count from 1, where known."""
+
+    line: int | None
+    column: int | None
 
     def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
         if line is not None:

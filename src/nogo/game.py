@@ -263,6 +263,6 @@ def _chooser(player: PlayerLike, stop: Event | None) -> Callable[[Any], MoveLike
 
 
 def _copy(board: BoardLike) -> Any:
-    if not hasattr(board, "legal_moves"):
+    if not hasattr(board, "_record"):
         raise TypeError(f"board must be a nogo.Board, not {check.show(board)}")
     return board.copy()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
-from typing import Any, NamedTuple
+from typing import Any
 
 from nogo import _arguments as check
 from nogo._games import KINDS
@@ -18,7 +18,8 @@ from nogo.svg import SVG, value_graph
 __all__ = ["Review", "ReviewedMove", "review"]
 
 
-class ReviewedMove(NamedTuple):
+@dataclass(frozen=True)
+class ReviewedMove(Versioned):
     """Values are from -1 to 1, for the side that moved. A proven one is exactly -1 or 1."""
 
     number: int
@@ -50,7 +51,7 @@ class Review(Versioned):
         """The `count` moves that gave most away, each at least `least`, in the order of play."""
         count, least = check.integer("count", count, 0), check.real("least", least)
         mistakes = sorted(self.moves, key=lambda move: -move.loss)[:count]
-        return sorted(move for move in mistakes if move.loss >= least)
+        return sorted((m for m in mistakes if m.loss >= least), key=lambda move: move.number)
 
     def svg(self, count: int = 5) -> SVG:
         """A graph of the value over the game, with `count` turning points marked."""

@@ -22,6 +22,7 @@ from typing import Any
 from nogo._arguments import show
 from nogo._games import KINDS, kind_named
 from nogo._player_calls import move_function, search_function
+from nogo._versions import PICKLE_VERSION, require_version
 from nogo.players import RandomPlayer
 from nogo.primitives import MoveLike
 from nogo.search import Player
@@ -177,7 +178,7 @@ class _Reference:
             ) from error
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._spec,)
+        return _restore, (PICKLE_VERSION, self._spec, isinstance(self, _Loaded))
 
     def __repr__(self) -> str:
         return f"load_player({self._spec!r})"
@@ -209,6 +210,12 @@ class _Loaded(_Reference):
         if name.startswith("_") or (name == "search" and not search_function(self._target)):
             raise AttributeError(name)
         return getattr(self._target, name)
+
+
+def _restore(version: int, spec: str, is_player: bool) -> _Reference:
+    """Named by stored pickles."""
+    require_version("player", version)
+    return _Loaded(spec) if is_player else _Function(spec)
 
 
 def _search_in(folder: Path) -> None:

@@ -5,19 +5,17 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import shutil
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
-from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 
 from nogo import _arguments as check
 from nogo._board_base import AnyBoard
 from nogo._files import PathLike, as_path
-from nogo._protocols.process import Command, Process, split_command
+from nogo._protocols.process import Command, Process, find_program, split_command
 from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.errors import BusyError, EngineError, IllegalEngineMoveError, IllegalMoveError, NoGoError
@@ -78,9 +76,8 @@ class EnginePlayer(Versioned):
 
     def _require_program(self) -> None:
         """A slip in a command should not count as the engine's fault."""
-        program = self.command[0]
-        if not shutil.which(program) and not shutil.which(Path(self.cwd or "", program)):
-            raise EngineError(f"cannot start {self.name}: there is no program {program}")
+        if find_program(self.command[0], self.cwd) is None:
+            raise EngineError(f"cannot start {self.name}: there is no program {self.command[0]}")
 
     def start(self) -> None:
         """Start the engine now, if it is one that keeps running between moves."""

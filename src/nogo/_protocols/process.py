@@ -8,6 +8,7 @@ import os
 import queue
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import threading
@@ -48,6 +49,15 @@ def split_command(command: Command) -> list[str]:
     if not words:
         raise ValueError("the command is empty")
     return [os.fspath(word) for word in words]
+
+
+def find_program(program: str, cwd: str | None) -> str | None:
+    """On `PATH`, or from `cwd`. Before 3.12, `which` adds no suffix to a name with a folder."""
+    here = os.path.join(cwd or "", program)  # noqa: PTH118
+    names = [here] if os.path.dirname(program) else [program, here]  # noqa: PTH120
+    suffixes = ("", ".exe") if sys.platform == "win32" else ("",)
+    found = (shutil.which(name + suffix) for name in names for suffix in suffixes)
+    return next(filter(None, found), None)
 
 
 class Hang(EngineError):
@@ -167,6 +177,8 @@ class _Family:
         self.stderr_bytes, self.stderr_tail = 0, b""
         self._ended = False
         pipe = subprocess.PIPE
+        if sys.platform == "win32" and cwd and (found := find_program(command[0], cwd)):
+            command = [os.path.abspath(found), *command[1:]]  # noqa: PTH100  # Popen ignores cwd
         try:
             self.group = groups.start(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd)
         except (OSError, ValueError) as error:

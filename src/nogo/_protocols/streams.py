@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import errno
 import io
 import os
 import sys
@@ -49,8 +50,23 @@ def _flush_c_streams() -> None:
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
 
 
+def is_broken_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+@contextlib.contextmanager
+def _reader_may_leave() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if not is_broken_pipe(error):
+            raise
+
+
 def _close_quietly(stream: IO[Any]) -> None:
-    with contextlib.suppress(BrokenPipeError):
+    with _reader_may_leave():
         stream.close()
 
 
@@ -97,6 +113,6 @@ def engine_streams(source: IO[Any] | None, sink: IO[Any] | None) -> Iterator[Str
     if source is None:
         source = getattr(sys.stdin, "buffer", sys.stdin)
     taken = private_stdout() if sink in (None, sys.stdout) else contextlib.nullcontext(sink)
-    with taken as stream, contextlib.suppress(BrokenPipeError):
+    with taken as stream, _reader_may_leave():
         assert source is not None and stream is not None  # noqa: PT018
         yield Streams(source, stream)

@@ -8,6 +8,7 @@ import inspect
 import re
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -17,6 +18,7 @@ from nogo.specs import source_of
 
 _PLAIN = (int, float, str, bytes, type(None))
 _MAX_DEPTH = 6
+_LIBRARY = Path(__file__).parent.parent
 
 
 def identity(player: object) -> str:
@@ -50,7 +52,8 @@ def _describe(value: Any, depth: int) -> object:
     elif isinstance(value, CodeType):
         parts = [value.co_code, value.co_names, value.co_consts]
     elif (source := source_of(value)) is not None:
-        parts = [source.read_bytes(), value.__name__]
+        # Our own source, such as a rung's, changes between releases.
+        parts = [None if source.is_relative_to(_LIBRARY) else source.read_bytes(), value.__name__]
     elif callable(value) or hasattr(value, "choose_move"):
         parts = [_own_repr(value) or player_name(value), _source_text(type(value))]
         if isinstance(value, SearchingPlayer):

@@ -16,7 +16,7 @@ from nogo._grid import Grid
 from nogo._versions import Versioned
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
-from nogo.arena._plan import DEFAULT_RULES, Openings, read_openings
+from nogo.arena._plan import Openings, read_openings
 from nogo.arena._referee import Outcome, Timing
 from nogo.arena._statistics import SPRT, elo_of, mean_score, score_interval
 from nogo.game import Game, Reason
@@ -197,7 +197,7 @@ def match(
     b: Entry,
     *,
     games: int,
-    rules: Grid | int = DEFAULT_RULES,
+    rules: Grid | int | None = None,
     seed: int | None = None,
     time: float | None = None,
     openings: Openings = None,
@@ -217,7 +217,7 @@ def match(
         a: A player, a function of the board, or a spec. The result is from its side.
         b: Its opponent.
         games: Rounded up to whole pairs. With `sprt`, the most to play.
-        rules: Of either game. Given openings bring their own, if this is left out.
+        rules: Of either game. By default those of the given openings, or else 9x9 NoGo.
         seed: Chooses the openings, and a game's seed for `new_game`, `random` and `numpy.random`.
         time: Seconds a move, for the players that have `search`.
         openings: A number of random moves, by default 4 and fewer on small boards. Or positions to

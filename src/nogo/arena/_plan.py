@@ -22,8 +22,6 @@ from nogo.rules import Rules
 
 Openings: TypeAlias = int | PathLike | Iterable[AnyBoard | Game | Iterable[MoveLike]] | None
 
-DEFAULT_RULES = Rules()
-
 
 class Fixture(NamedTuple):
     """One game to play. Players are given by their places in the list of entrants."""
@@ -81,10 +79,10 @@ def _random_opening(rules: Grid, length: int, seed: int) -> AnyBoard:
     return board
 
 
-def read_openings(openings: Any, rules: Grid | int) -> tuple[Grid, int | tuple[Game, ...]]:
+def read_openings(openings: Any, rules: Grid | int | None) -> tuple[Grid, int | tuple[Game, ...]]:
     """The rules and the openings. Given positions bring their rules, in place of the default."""
-    is_default = rules is DEFAULT_RULES
-    rules = new_board(rules).rules
+    is_default = rules is None
+    rules = Rules() if rules is None else new_board(rules).rules
     assert isinstance(rules, Grid)
     if isinstance(openings, str | os.PathLike):
         openings = records.load_all(openings, rules=None if is_default else rules)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from nogo._versions import Versioned
 from nogo.arena._statistics import Z_95, Pairs
 
 _ELO_PER_LOGIT = 400 / math.log(10)
@@ -16,7 +18,8 @@ _SHIFTS = np.sinh(np.linspace(-8, 8, 801)) / 50
 _SCORES = np.linspace(0, 1, 5)
 
 
-class Rating(NamedTuple):
+@dataclass(frozen=True)
+class Rating(Versioned):
     """A player's fitted Elo with its 95% interval, and its share of the points in its games."""
 
     name: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import combinations
 from threading import Event
@@ -17,7 +17,7 @@ from nogo._versions import Versioned
 from nogo.arena._contest import Contest
 from nogo.arena._entrants import Entry, enter
 from nogo.arena._match import MatchResult, Scorer, forfeit_lines
-from nogo.arena._plan import DEFAULT_RULES, Openings, read_openings
+from nogo.arena._plan import Openings, read_openings
 from nogo.arena._ratings import Rating, fit
 from nogo.game import Game
 
@@ -73,7 +73,8 @@ class Standings(Versioned):
         table = self.crosstable
         places = [str(place) for place in range(1, len(table) + 1)]
         rows = [["", "Player", "Elo", "95%", "Score", "Games", *places]]
-        for place, (name, elo, (low, high), score, games) in zip(places, self.ratings, strict=True):
+        for place, rating in zip(places, self.ratings, strict=True):
+            name, elo, (low, high), score, games = astuple(rating)
             margin = "fixed" if name in self.anchors else f"{low:.0f} to {high:.0f}"
             points = (f"{table[name][other]:g}" if other in table[name] else "." for other in table)
             rows.append([place, name, f"{elo:.0f}", margin, f"{score:.1%}", str(games), *points])
@@ -91,7 +92,7 @@ def tournament(
     games: int,
     gauntlet: bool = False,
     anchors: Mapping[str, float] | None = None,
-    rules: Grid | int = DEFAULT_RULES,
+    rules: Grid | int | None = None,
     seed: int | None = None,
     time: float | None = None,
     openings: Openings = None,

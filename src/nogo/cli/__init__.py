@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from nogo import NoGoError, __version__
+from nogo._protocols.streams import is_broken_pipe
 from nogo.cli import (
     analyze,
     botzone,
@@ -50,7 +51,8 @@ _COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+        # An abbreviation would break when a later release adds a flag like it.
+        super().__init__(**options, allow_abbrev=False)
         # Or `--sprt -5,5` would be taken for two options.
         self._negative_number_matcher = re.compile(r"-\.?[0-9]")
 
@@ -76,11 +78,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain at its last flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except OSError as error:
+        if is_broken_pipe(error):
+            # The reader has left, as `head` does. Python would complain at its last flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
         parser.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except (NoGoError, ValueError, MemoryError, ModuleNotFoundError) as error:
         parser.error(str(error) or "out of memory")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import inspect
 import json
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def _analyze_game(game: Game, player: Any, options: argparse.Namespace) -> str:
 
     def fields(move: ReviewedMove) -> dict[str, object]:
         names = {"move": vertex(move.move), "best": vertex(move.best)}
-        return move._asdict() | names | {"color": move.color.name.lower()}
+        return asdict(move) | names | {"color": move.color.name.lower()}
 
     if options.json:
         winner = game.winner and game.winner.name.lower()
@@ -82,7 +83,7 @@ def _analyze_game(game: Game, player: Any, options: argparse.Namespace) -> str:
         played = f"{move.number:>3}. {move.color.name.title()} {vertex(move.move)}"
         print(f"{played:<18}{vertex(move.best):<6}{value_text(value):>15}")
     print("\nTurning points:" if turning_points else "\nTurning points: none.")
-    for number, color, played_point, best, before, after in turning_points:
+    for number, color, played_point, best, before, after in map(astuple, turning_points):
         print(
             f"{number:>3}. {color.name.title()} played {vertex(played_point)}, not {vertex(best)}: "
             f"its value fell from {value_text(before)} to {value_text(after)}"

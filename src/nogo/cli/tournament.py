@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+from dataclasses import asdict
 
 import nogo
 from nogo.cli import _contest
@@ -45,7 +46,7 @@ def run(options: argparse.Namespace) -> None:
     _contest.report_forfeits(standings.records)
     if options.json:
         ratings = [
-            rating._asdict() | {"interval": _contest.interval_json(rating.interval)}
+            asdict(rating) | {"interval": _contest.interval_json(rating.interval)}
             for rating in standings.ratings
         ]
         matches = [*map(_contest.match_json, standings.matches.values())]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 
 import nogo
 from nogo import Board
@@ -13,6 +14,7 @@ __all__: list[str] = []
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", help="written by `nogo solve --proof`")
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -23,5 +25,9 @@ def run(options: argparse.Namespace) -> None:
         [stones[x, y].value if (x, y) in stones else 0 for x in range(rules.width)]
         for y in range(rules.height)
     ]
-    print(Board.from_numpy(rows, turn, rules=rules))
-    print(f"\n{proof.winner.name.title()} wins: the proof holds in {proof.positions:,} positions.")
+    board, winner = Board.from_numpy(rows, turn, rules=rules), proof.winner.name.lower()
+    if options.json:
+        print(json.dumps({"position": str(board), "winner": winner, "positions": proof.positions}))
+    else:
+        print(board)
+        print(f"\n{winner.title()} wins: the proof holds in {proof.positions:,} positions.")

@@ -1,5 +1,6 @@
 """Gomoku: five in a row.
 
+>>> from nogo import Color
 >>> board = Board()
 >>> for move in "H8 H9 J8 J9 K8 A1".split():
 ...     board.push(move)
@@ -12,12 +13,12 @@ Color.BLACK
 from typing import TYPE_CHECKING
 
 from nogo import _lazy
-from nogo.gomoku.board import Board, evaluate
+from nogo.gomoku._board import evaluate
+from nogo.gomoku.board import Board
 from nogo.gomoku.forced import find_forced_win
 from nogo.gomoku.minimax import Minimax
 from nogo.gomoku.patterns import Pattern, Threats
 from nogo.gomoku.rules import Rules
-from nogo.primitives import Color as Color
 
 if TYPE_CHECKING:
     from nogo.gomoku import gomocup as gomocup

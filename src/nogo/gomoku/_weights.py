@@ -78,4 +78,4 @@ def loads(text: str) -> Parameters:
 
 @cache
 def built_in() -> Weights:
-    return native(loads(FILE.read_text()))
+    return native(loads(FILE.read_text("utf-8")))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from nogo._board_base import BoardBase
 from nogo.errors import FormatError
-from nogo.gomoku._board import BoardCore, evaluate
+from nogo.gomoku._board import BoardCore
 from nogo.gomoku.rules import Rules
 
 if TYPE_CHECKING:
     from nogo.diagram import Diagram
 
-__all__ = ["Board", "evaluate"]
+__all__: list[str] = []
 
 
 class Board(BoardCore, BoardBase[Rules]):

@@ -12,7 +12,7 @@ from nogo.gomoku.board import Board
 from nogo.players._table import Table
 from nogo.primitives import Point
 
-__all__ = ["find_forced_win"]
+__all__: list[str] = []
 
 _DEFAULT_NODES = 1_000_000
 _UNLIMITED = 2**60

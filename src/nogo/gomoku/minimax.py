@@ -19,7 +19,7 @@ from nogo.players._table import Table
 from nogo.primitives import Point
 from nogo.search import Candidate, SearchResult
 
-__all__ = ["Minimax"]
+__all__: list[str] = []
 
 # More positions than a second of search stores.
 _POSITIONS_PER_SECOND = 4e6

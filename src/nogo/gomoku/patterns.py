@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
-__all__ = ["Pattern", "Threats"]
+__all__: list[str] = []
 
 
 class Pattern(IntEnum):

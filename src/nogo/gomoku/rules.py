@@ -10,7 +10,7 @@ from nogo._games import refuse_variant
 from nogo._grid import Grid
 from nogo.primitives import Point
 
-__all__ = ["Rules"]
+__all__: list[str] = []
 
 MIN_SIDE, MAX_SIDE = 5, 22
 

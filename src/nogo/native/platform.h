@@ -7,7 +7,11 @@
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
+#define NOMINMAX
 #include <windows.h>
+/* It defines these as nothing, for 16-bit code. */
+#undef near
+#undef far
 
 static inline double nogo_now(void) {
     LARGE_INTEGER ticks, rate;

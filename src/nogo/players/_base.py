@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import inspect
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -128,11 +130,15 @@ class SearchingPlayer(Versioned):
 
     def _state(self) -> dict[str, Any]:
         left_out = ("_native", "_endgame", "_lock")
-        return {key: value for key, value in vars(self).items() if key not in left_out}
+        state = {key: value for key, value in vars(self).items() if key not in left_out}
+        if isinstance(path := self._settings.get("evaluate"), os.PathLike):
+            # One system's Path does not load on another.
+            state["_settings"] = self._settings | {"evaluate": os.fspath(path)}
+        return state
 
     def _set_state(self, state: dict[str, Any]) -> None:
         # Through the constructor, so that a damaged pickle meets its checks.
         settings = dict(state["_settings"])
-        unread = {"evaluate": settings.pop("evaluate")} if state.get("_weights") else {}
+        unread = {"evaluate": Path(settings.pop("evaluate"))} if state.get("_weights") else {}
         self._built_in().__init__(self, **settings)  # type: ignore[misc]
         vars(self).update(state, _settings=self._settings | unread)

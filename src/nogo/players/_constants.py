@@ -9,7 +9,6 @@ class Constants(NamedTuple):
     first_play: float = 0.1  # how much worse than its siblings an untried move is taken to be
     policy_scale: float = 1.0  # of the logits
     value_scale: float = 1.0
-    twin_share: float = 1.0
     # With the solver
     solver_share: float = 0.5  # of the time
     solver_points: float = 27  # the most live points at which it gets a second

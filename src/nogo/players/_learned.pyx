@@ -33,7 +33,7 @@ cdef class LearnedSearch(Root):
     """The settings that a tree is grown with, and the simulations that its threads share."""
 
     cdef Network network
-    cdef float exploration, first_play, policy_scale, value_scale, twin_share
+    cdef float exploration, first_play, policy_scale, value_scale
     cdef int64_t wanted, claimed
     cdef int64_t is_full
     cdef int64_t* twins   # by position, the upper half of its key and the link of a node
@@ -43,7 +43,6 @@ cdef class LearnedSearch(Root):
         self.network = network
         self.exploration, self.first_play = constants.exploration, constants.first_play
         self.policy_scale, self.value_scale = constants.policy_scale, constants.value_scale
-        self.twin_share = constants.twin_share
         self.twins = <int64_t*>malloc(MOST_TWINS * sizeof(int64_t))
         if self.twins == NULL:
             raise MemoryError()
@@ -149,7 +148,7 @@ cdef class Worker(Descent):
         total = total / (twin.visits + 1) if twin.proof == UNKNOWN else twin.proof == WON
         unlock(&twin.lock)
         _tree.set_priors(node, weights)
-        return node.guess + self.search.twin_share * (total - node.guess)
+        return total
 
     cdef inline void set_priors(self, Node* node) noexcept nogil:
         cdef float* priors = _tree.priors(node)

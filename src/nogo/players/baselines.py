@@ -14,7 +14,7 @@ from nogo.players import _base
 from nogo.primitives import BoardLike, Point
 from nogo.search import Candidate, SearchResult
 
-__all__ = ["GreedyPlayer", "RandomPlayer"]
+__all__: list[str] = []
 
 
 class _Baseline(Versioned):

@@ -14,7 +14,7 @@ from nogo.players._mcts import Search
 from nogo.players._tree_player import TreePlayer
 from nogo.rules import Rules
 
-__all__ = ["MCTSPlayer"]
+__all__: list[str] = []
 
 Evaluation: TypeAlias = Callable[
     [Board], SupportsFloat | tuple[SupportsFloat, Mapping[Any, SupportsFloat]]

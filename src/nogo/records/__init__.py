@@ -19,12 +19,12 @@ from typing import Literal, NamedTuple, overload
 from nogo import diagram
 from nogo._arguments import show
 from nogo._board_base import BoardBase
+from nogo._encodings import wide_encoding
 from nogo._files import (
     PathLike,
     as_path,
     read_limited,
     require_size,
-    wide_encoding,
     write_atomically,
 )
 from nogo._games import KINDS

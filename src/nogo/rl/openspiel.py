@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nogo._arguments import missing_extra
+from nogo._lazy import missing_extra
 from nogo.board import Board
 from nogo.primitives import Color
 from nogo.rl._buffers import planes_shape
@@ -95,6 +95,8 @@ def _restore(params: dict[str, Any]) -> Any:
 
 class NoGoState(pyspiel.State):  # type: ignore[misc]
     """`board` is the position, for any of this library's players."""
+
+    board: Board
 
     def __init__(self, game: NoGoGame) -> None:
         super().__init__(game)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from nogo import _arguments as check
 from nogo import reference
-from nogo._files import PathLike, as_path, wide_encoding
+from nogo._encodings import wide_encoding
+from nogo._files import PathLike, as_path
 from nogo.errors import FormatError, StoppedError
 from nogo.primitives import Color, Point
 from nogo.rules import Rules

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t
 
-from nogo._platform cimport atomic_load, count_bits, lowest_bit
+from nogo._platform cimport atomic_load, count_bits, lowest_bit, publish
 from nogo.solver._graph cimport Grid, first_region, keep_only, live, play, several, swap_sides
 from nogo.solver._keys cimport REGION, TINY_POINTS, hash_shape, tiny_key
 from nogo.solver._memory cimport recall, remember
@@ -33,7 +33,7 @@ cdef int NODES_PER_POLL = 16
 
 cdef class Splitter:
     cdef int count_node(self) except -1 nogil:
-        self.nodes += 1
+        publish(&self.nodes, self.nodes + 1)  # progress reports read it from another thread
         if self.nodes >= self.next_poll and not self.halted:
             self.next_poll = self.nodes + NODES_PER_POLL
             self.halted = self.nodes >= self.last_node or self.control.poll(self.leader)

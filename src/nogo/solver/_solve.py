@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nogo import _arguments as check
 from nogo._files import PathLike, as_path, require_writable
@@ -53,6 +53,13 @@ class Solution(Versioned):
     proof: Path | None = None
     trying: Point | None = None
     refuted: float = 0.0
+
+    # One system's Path does not load on another.
+    def _state(self) -> dict[str, Any]:
+        return vars(self) | {"proof": self.proof and str(self.proof)}
+
+    def _set_state(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, proof=state["proof"] and Path(state["proof"]))
 
 
 def solve(

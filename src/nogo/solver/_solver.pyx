@@ -9,7 +9,7 @@ from nogo cimport _core as core
 from nogo._board cimport BoardCore, as_board, private_copy
 from nogo._control cimport Control
 from nogo._core cimport MAX_CELLS, Position, Step
-from nogo._platform cimport random_word
+from nogo._platform cimport atomic_load, random_word
 from nogo.solver cimport _graph
 from nogo.solver._graph cimport MAX_POINTS
 from nogo.solver._keys cimport Sum
@@ -43,7 +43,7 @@ cdef class Solver:
 
     @property
     def nodes(self):
-        return sum([(<Worker>worker).nodes for worker in self.workers])
+        return sum([atomic_load(&(<Worker>worker).nodes) for worker in self.workers])
 
     def focus(self, board):
         """Get ready for this position and those that follow it."""

@@ -13,6 +13,9 @@ from nogo.primitives import Illegal, Point
 class CheckFailure(AssertionError):
     """A fault that a check found. `board` is the position, and `point` the disputed one, if any."""
 
+    board: Board
+    point: Point | None
+
     def __init__(self, message: str, board: Board, point: Point | None = None) -> None:
         super().__init__(message)
         self.board = board

@@ -14,13 +14,14 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from nogo import _arguments as check
 from nogo._executors import take_finished
 from nogo._files import PathLike, as_path
+from nogo._lazy import missing_extra
 from nogo.arena import match
 from nogo.errors import StoppedError
 from nogo.model import _weights
@@ -42,7 +43,8 @@ _MATCH_SIMULATIONS = 32
 _MOST_LOSS = 100
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class Progress:
     """How far a generation has come in one of its stages. `result` is set once it has ended."""
 
     generation: int
@@ -113,7 +115,7 @@ def train(
     try:
         from nogo.training import _learner  # noqa: F401
     except ModuleNotFoundError as error:
-        raise check.missing_extra("training", "training", error.name) from None
+        raise missing_extra("training", "training", error.name) from None
 
     with opened(as_path(folder, "folder"), seed, mix, first) as run, suppress(StoppedError):
         while len(run.generations) < generations:

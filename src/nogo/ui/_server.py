@@ -25,7 +25,7 @@ _HOST, _USUAL_PORT = "127.0.0.1", 8919
 
 def serve(
     *players: Entry,
-    start: Game | Grid | None = None,
+    start: Game | Grid | int | None = None,
     port: int | None = None,
     browser: bool = True,
     move_timeout: float = 60,
@@ -36,7 +36,7 @@ def serve(
 
     Args:
         players: Your own bots, as players, functions or specs. Each plays in a child process.
-        start: The record or the rules that a new page opens with; by default 9x9 NoGo.
+        start: The record, rules or size that a new page opens with; by default 9x9 NoGo.
         port: By default 8919, or a free one if that is taken. 0 is any free one.
         browser: Whether to open the page in the browser.
         move_timeout: Seconds after which one of `players` loses on time.
@@ -74,14 +74,14 @@ def serve(
         _Server(config, lobby, stop or threading.Event()).run([listener])
 
 
-def _first_game(start: Game | Grid | None, roster: Roster) -> Game:
+def _first_game(start: Game | Grid | int | None, roster: Roster) -> Game:
     if isinstance(start, Game):
         return start
     if start is None:
         playable = next((bot.pickles for bot in roster.bots.values()), KINDS)
         start = KINDS[next(iter(playable))].get("Rules")()
-    if not isinstance(start, Grid):
-        raise TypeError(f"start must be a Game or Rules, not {check.show(start)}")
+    if not isinstance(start, Grid | int):
+        raise TypeError(f"start must be a Game, Rules or a size, not {check.show(start)}")
     return Game.from_board(new_board(start), human=Color.BLACK)
 
 

@@ -59,9 +59,9 @@ class Table:
     board: AnyBoard
     report: str | None
 
-    def __init__(self, roster: Roster, game: Game, seconds: float = 1.0) -> None:
+    def __init__(self, roster: Roster, game: Game) -> None:
         self.lock, self.interrupt = threading.Lock(), threading.Event()
-        self.roster, self.seconds = roster, seconds
+        self.roster, self.seconds = roster, 1.0
         self.round = self.revision = self.serial = 0
         self.seats = dict.fromkeys(Color, HUMAN)
         self._opponent: str | None = None

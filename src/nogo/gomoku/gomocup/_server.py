@@ -36,7 +36,7 @@ _HORIZON = 40
 def serve(
     player: PlayerLike,
     *,
-    name: str = "nogo",
+    name: str | None = None,
     input: IO[Any] | None = None,
     output: IO[Any] | None = None,
 ) -> None:
@@ -47,7 +47,7 @@ def serve(
 
     Args:
         player: Anything with `choose_move`, or a function of a Gomoku board.
-        name: For `ABOUT`.
+        name: For `ABOUT`; by default "nogo".
         input: In place of standard input.
         output: In place of standard output.
 
@@ -56,7 +56,7 @@ def serve(
     OK
     1,0
     """
-    engine = _Engine(player, name)
+    engine = _Engine(player, "nogo" if name is None else name)
     with engine_streams(input, output) as streams:
         while True:
             try:
