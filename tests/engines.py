@@ -49,7 +49,7 @@ def generate():
     for _ in range({"chatter": 200, "stderr": 10**9}.get(FAULT, 0)):
         sys.stderr.write("thinking \x1b[2J" * 5000)
     while FAULT in ("stdout", "lines"):
-        print("=" if FAULT == "stdout" else "= A1\n", end="")
+        print("=" * 1000 if FAULT == "stdout" else "= A1\n", end="")
     if FAULT and FAULT.startswith("say:"):
         return FAULT[4:]
     moves = legal()

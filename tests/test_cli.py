@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -14,7 +15,8 @@ def nogo(tmp_path):
     def run(*arguments, stdin=b""):
         command = [sys.executable, "-m", "nogo", *arguments]
         done = subprocess.run(command, input=stdin, capture_output=True, cwd=tmp_path)
-        return done.returncode, done.stdout.decode(), done.stderr.decode()
+        out, err = (data.decode().replace(os.linesep, "\n") for data in (done.stdout, done.stderr))
+        return done.returncode, out, err
 
     (tmp_path / "strip.txt").write_text("White to move\n...X...\n")
     (tmp_path / "ragged.txt").write_text("...\n..\n...")

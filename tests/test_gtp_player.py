@@ -160,7 +160,14 @@ def test_no_shell_sees_the_command(tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-@pytest.mark.parametrize("command", ["", [], 3, ["a", 3], "a 'b", b"a"])
+@pytest.mark.parametrize("command", ["", [], 3, ["a", 3], 'a "b', b"a"])
 def test_bad_commands(command):
     with pytest.raises((TypeError, ValueError), match="command"):
         GTPPlayer(command)
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+@pytest.mark.parametrize("command", [[r"C:\a b\c.exe", "-x"], ["a", 'say "b"', " C:\\", "it's"]])
+def test_a_players_repr_gives_its_command_back(platform, command, monkeypatch):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert eval(repr(GTPPlayer(command))).command == command

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from typing import Any, Self
 from nogo import _arguments as check
 from nogo._board_base import AnyBoard
 from nogo._files import PathLike, as_path
-from nogo._protocols.process import Command, Process, find_program, split_command
+from nogo._protocols.process import Command, Process, command_source, find_program, split_command
 from nogo._versions import Versioned
 from nogo.board import Board
 from nogo.errors import BusyError, EngineError, IllegalEngineMoveError, IllegalMoveError, NoGoError
@@ -124,7 +123,7 @@ class EnginePlayer(Versioned):
         built_in.__init__(self, **state)  # type: ignore[misc]
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({shlex.join(self.command)!r})"
+        return f"{type(self).__name__}({command_source(self.command)})"
 
 
 def _short_name(command: list[str]) -> str:

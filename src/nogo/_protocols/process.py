@@ -51,6 +51,20 @@ def split_command(command: Command) -> list[str]:
     return [os.fspath(word) for word in words]
 
 
+def join_command(command: list[str]) -> str:
+    """As this system's shell would have it."""
+    return subprocess.list2cmdline(command) if sys.platform == "win32" else shlex.join(command)
+
+
+def command_source(command: list[str]) -> str:
+    """Python code for a command: one string, if that reads back as these words."""
+    text = join_command(command)
+    with contextlib.suppress(ValueError):
+        if split_command(text) == command:
+            return repr(text)
+    return repr(command)
+
+
 def find_program(program: str, cwd: str | None) -> str | None:
     """On `PATH`, or from `cwd`. Before 3.12, `which` adds no suffix to a name with a folder."""
     here = os.path.join(cwd or "", program)  # noqa: PTH118
@@ -130,7 +144,7 @@ class Process:
         return kind(self.report(what))
 
     def report(self, what: str) -> str:
-        lines = [f"the engine {shlex.join(self._command)} {what}", "Last lines exchanged:"]
+        lines = [f"the engine {join_command(self._command)} {what}", "Last lines exchanged:"]
         lines += (f"  {line[:200]}" for line in self._log)
         said = self._family.stderr_tail.decode(errors="replace").splitlines()[-12:]
         if said:
@@ -183,7 +197,7 @@ class _Family:
             self.group = groups.start(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
-            raise EngineError(f"cannot start the engine {shlex.join(command)}: {cause}") from None
+            raise EngineError(f"cannot start the engine {join_command(command)}: {cause}") from None
         self.child = self.group.child
         output: Any = self.child.stdout
         self._threads = [

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable
 from contextlib import closing, suppress
 from random import Random
 from threading import Event
 
 from nogo import _arguments as check
-from nogo._protocols.process import Command, Hang
+from nogo._protocols.process import Command, Hang, command_source
 from nogo._random_games import finished_game
 from nogo.board import Board
 from nogo.errors import EngineError, IllegalEngineMoveError, Resign
@@ -234,7 +233,7 @@ def _report(engine: _Engine, fault: Fault, seed: int | None) -> CheckFailure:
     rules = fault.board.rules
     steps = script_text(rules, fault.script)
     option = "" if engine.refusals else ", refusals=False"
-    call = f"{shlex.join(engine.player.command)!r}, rules={rules!r}{option}, replay={steps!r}"
+    call = f"{command_source(engine.player.command)}, rules={rules!r}{option}, replay={steps!r}"
     details = {
         "Moves": steps or "none",
         "Position": repr(fault.board),
