@@ -285,7 +285,7 @@ def test_a_round_robin():
     players = {"weak": "random", "strong": MCTSPlayer(simulations=300), "fair": "greedy"}
     standings = tournament(players, games=20, rules=7, seed=1, anchors={"weak": 100})
     assert [rating.name for rating in standings.ratings] == ["strong", "fair", "weak"]
-    assert standings["weak"][1:3] == (100, (100, 100))
+    assert (standings["weak"].elo, standings["weak"].interval) == (100, (100, 100))
     assert standings["fair"].interval[0] < standings["fair"].elo < standings["fair"].interval[1]
     assert (standings.games, standings["fair"].games) == (60, 40)
     table = standings.crosstable
