@@ -5,6 +5,7 @@ import gzip
 import json
 import pickle
 import pkgutil
+import re
 import shutil
 from importlib import import_module
 
@@ -95,7 +96,7 @@ def test_a_ladder_folder_resumes(tmp_path):
 def test_a_pickled_player_needs_neither_its_weights_file_nor_its_system():
     old = pickle.loads(gzip.decompress((STORED / "weights-player-1.pickle.gz").read_bytes()))
     assert (old.evaluate.name, old.search(Board()).value) == ("mine.weights", 0)
-    assert b"pathlib" not in pickle.dumps([old, stored.values()])
+    assert not re.search(rb"pathlib|numpy", pickle.dumps([old, stored.values()]))
 
 
 def test_a_corpus_keeps_its_fields():

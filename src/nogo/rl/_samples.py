@@ -89,6 +89,18 @@ class Samples(Versioned):
     def _arrays(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _DTYPES}
 
+    # NumPy's own pickles name its internals, which move between its versions.
+    def _state(self) -> dict[str, Any]:
+        state = vars(self).copy()
+        for name, array in self._arrays().items():
+            np.save(file := io.BytesIO(), array)
+            state[name] = file.getvalue()
+        return state
+
+    def _set_state(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, **{name: np.load(io.BytesIO(state[name])) for name in _DTYPES})
+        self.__post_init__()
+
     @classmethod
     def concatenate(cls, parts: Iterable[Samples]) -> Self:
         """The rows of several, which must agree on the rules and the version."""
