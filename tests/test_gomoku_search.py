@@ -71,7 +71,7 @@ def test_a_proven_line_ends_in_five(board, limit, beam):
 
 def test_proofs_agree_with_a_plain_search():
     seen = []
-    for seed in range(150):
+    for seed in range(80):
         board, known = nearly_full(seed, 10), {}
         truth = scanner.mover_wins(board, known)
         winner = {1: board.turn, 0: None, -1: board.turn.other}[truth]

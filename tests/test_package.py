@@ -1,3 +1,4 @@
+import importlib
 import re
 import subprocess
 import sys
@@ -51,11 +52,21 @@ def test_the_custom_evaluation_example():
     assert [int(count) >= 4 for count in wins] == [True] * 3
 
 
-def test_the_alphazero_example_resumes(tmp_path):
-    command = [ROOT / "examples" / "alphazero.py", "--size", "3", "--games", "8", "--minutes"]
-    first = python(*command, "0.0001", cwd=tmp_path).splitlines()[1].split()
-    second = python(*command, str(float(first[1]) + 0.06), cwd=tmp_path).splitlines()[1].split()
-    assert (first[0], second[0]) == ("1", "2")
+def test_the_alphazero_example_resumes(tmp_path, monkeypatch, capsys):
+    # In this process, and with a short fit, since PyTorch takes seconds to start.
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    alphazero = importlib.import_module("alphazero")
+    monkeypatch.setattr(alphazero, "STEPS", 3)
+
+    def first_row(minutes):
+        options = ["--size=3", "--games=8", f"--folder={tmp_path}", f"--minutes={minutes}"]
+        monkeypatch.setattr(sys, "argv", ["alphazero.py", *options])
+        alphazero.main()
+        return capsys.readouterr().out.splitlines()[1].split()
+
+    assert first_row(1e-9)[0] == "1"
+    spent = alphazero.torch.load(tmp_path / "checkpoint.pt")["seconds"]
+    assert first_row(spent / 60 + 1e-9)[0] == "2"
 
 
 def test_the_rule_checking_example():
