@@ -131,7 +131,9 @@ def bot(tmp_path, code, **options):
 
 
 @pytest.mark.parametrize("interaction", ["json", "simple"])
-def test_both_sides_together(interaction, tmp_path):
+def test_both_sides_together(interaction, tmp_path, monkeypatch):
+    # Or a slow start is taken for a bot that waits for the end of its input, and costs a run.
+    monkeypatch.setattr("nogo.botzone._player._SILENT_SECONDS", 60)
     code = """
 import nogo
 print(file=open("runs", "a"))
