@@ -73,11 +73,6 @@ class EnginePlayer(Versioned):
             progress(result)
         return result
 
-    def _require_program(self) -> None:
-        """A slip in a command should not count as the engine's fault."""
-        if find_program(self.command[0], self.cwd) is None:
-            raise EngineError(f"cannot start {self.name}: there is no program {self.command[0]}")
-
     def start(self) -> None:
         """Start the engine now, if it is one that keeps running between moves."""
 
@@ -124,6 +119,12 @@ class EnginePlayer(Versioned):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({command_source(self.command)})"
+
+
+def require_program(player: object) -> None:
+    """A slip in an engine's command should not count as the engine's fault."""
+    if isinstance(player, EnginePlayer) and find_program(player.command[0], player.cwd) is None:
+        raise EngineError(f"cannot start {player.name}: there is no program {player.command[0]}")
 
 
 def _short_name(command: list[str]) -> str:

@@ -14,6 +14,7 @@ from typing import Any
 from nogo import _arguments as check
 from nogo._files import PathLike, as_path
 from nogo._grid import Grid
+from nogo._protocols.player import require_program
 from nogo.arena._entrants import Entrant
 from nogo.arena._folder import Folder
 from nogo.arena._identity import identity
@@ -53,7 +54,7 @@ class Contest:
                 raise ValueError(f"move_timeout must be more than {self._time or 0:g} s")
         check.optional_event(stop)
         for entrant in entrants if executor is None else ():
-            entrant.require_program()
+            require_program(entrant.player)
         self._entrants, self._executor, self._move_timeout = entrants, executor, move_timeout
         self._out = None if out is None else as_path(out, "out")
         self._stop = Event() if stop is None else stop

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeAlias
 from nogo._games import KINDS
 from nogo._pickling import for_worker
 from nogo._player_calls import move_function, player_name
-from nogo._protocols.player import EnginePlayer
 from nogo.search import PlayerLike
 from nogo.specs import load_player, refuse_while_loading
 
@@ -24,10 +23,6 @@ class Entrant(NamedTuple):
 
     def pickled(self) -> bytes:
         return for_worker(self.name, self.player)
-
-    def require_program(self) -> None:
-        if isinstance(self.player, EnginePlayer):
-            self.player._require_program()
 
 
 def enter(entries: Iterable[tuple[str | None, Entry]], game: str) -> list[Entrant]:

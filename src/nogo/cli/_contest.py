@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from nogo import Game, Rules
 from nogo._protocols.streams import private_stdout
 from nogo.cli._cluster import cluster
+from nogo.cli._output import resumable
 from nogo.cli._rules import add_game_options, add_rules_options, rules_from
 
 if TYPE_CHECKING:
@@ -45,12 +46,9 @@ def arguments(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
         stack.enter_context(private_stdout())
         if options.scheduler is not None:
             given["executor"] = stack.enter_context(cluster(options.scheduler))
-        try:
-            yield given
-        except KeyboardInterrupt:
-            if options.out is not None:
-                print("Interrupted. The same command goes on from here.", file=sys.stderr)
-            raise
+        if options.out is not None:
+            stack.enter_context(resumable())
+        yield given
 
 
 def report_forfeits(games: Iterable[Game]) -> None:

@@ -1,8 +1,11 @@
-"""Progress bars, and a search as text or JSON."""
+"""Progress bars, interruptions, and a search as text or JSON."""
 
 from __future__ import annotations
 
 import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from nogo import SearchResult
@@ -24,6 +27,15 @@ def progress_bar(total: int | None, unit: str) -> tqdm[Any]:
         leave=False,
         dynamic_ncols=True,
     )
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        raise
 
 
 def value_text(value: float) -> str:

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from nogo import NoGoError, Rules
 from nogo._arguments import integer
 from nogo.cli._cluster import cluster
-from nogo.cli._output import progress_bar
+from nogo.cli._output import progress_bar, resumable
 from nogo.cli._rules import add_rules_options, rules_from, size
 
 __all__: list[str] = []
@@ -77,6 +77,7 @@ def run(options: argparse.Namespace) -> None:
         executor = options.scheduler and stack.enter_context(cluster(options.scheduler))
         if workers > 1 and not executor:
             executor = stack.enter_context(_processes(workers))
+        stack.enter_context(resumable())
         bar = stack.enter_context(progress_bar(1, ""))
 
         def show(progress: Progress) -> None:
@@ -89,12 +90,7 @@ def run(options: argparse.Namespace) -> None:
             bar.update(progress.done - bar.n)
 
         recipe |= {"rules": rules, "start": start, "executor": executor, "progress": show}
-        try:
-            generations = train(options.folder, **recipe)
-        except KeyboardInterrupt:
-            bar.clear()
-            print("Interrupted. The same command goes on from here.", file=sys.stderr)
-            raise
+        generations = train(options.folder, **recipe)
     best = options.folder / "best.weights"
     if any(generation.promoted for generation in generations):
         print(f"The best is {best}.", file=sys.stderr)

@@ -11,7 +11,7 @@ from typing import Any
 
 from nogo import _arguments as check
 from nogo._player_calls import move_function, search_function
-from nogo._protocols.player import EnginePlayer
+from nogo._protocols.player import require_program
 from nogo._random_games import finished_game
 from nogo.board import Board
 from nogo.botzone import BotzonePlayer
@@ -67,8 +67,7 @@ def check_player(
     if time is not None and (search := search_function(player)):
         choose = lambda board: search(board, time=time, stop=None).move  # noqa: E731
 
-    if isinstance(player, EnginePlayer):
-        player._require_program()
+    require_program(player)
 
     asked = resigned = 0
     for game, example in watched(sample_rules(rules, -(-max_examples // 6), seed), stop, progress):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nogo._games import KINDS
+from nogo._protocols.player import require_program
 from nogo.arena._entrants import Entry, enter
 from nogo.ui._choices import CHOICES
 
@@ -51,7 +52,7 @@ def _bot(player: Entry) -> Bot:
         except ValueError as error:
             faults.append(error)
             continue
-        entrant.require_program()
+        require_program(entrant.player)
         pickles[game] = entrant.pickled()
         if entrant.is_ours and hasattr(entrant.player, "close"):
             entrant.player.close()
