@@ -185,7 +185,7 @@ def test_a_bad_file_is_refused_at_once(kind, damage, message, file):
 def test_a_missing_file_and_a_name_that_is_not_a_path(tmp_path):
     with pytest.raises(FileNotFoundError):
         MCTSPlayer(evaluate=tmp_path / "none")
-    with pytest.raises(ValueError, match="Path of a weights file"):
+    with pytest.raises(ValueError, match=r"the pathlib\.Path of a weights file"):
         MCTSPlayer(evaluate="best.weights")
 
 

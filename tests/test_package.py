@@ -58,15 +58,16 @@ def test_the_alphazero_example_resumes(tmp_path, monkeypatch, capsys):
     alphazero = importlib.import_module("alphazero")
     monkeypatch.setattr(alphazero, "STEPS", 3)
 
-    def first_row(minutes):
+    def generations(minutes):
         options = ["--size=3", "--games=8", f"--folder={tmp_path}", f"--minutes={minutes}"]
         monkeypatch.setattr(sys, "argv", ["alphazero.py", *options])
         alphazero.main()
-        return capsys.readouterr().out.splitlines()[1].split()
+        return [row.split()[0] for row in capsys.readouterr().out.splitlines()[1:]]
 
-    assert first_row(1e-9)[0] == "1"
+    assert generations(1e-9) == ["1"]
+    assert generations(1e-9) == []
     spent = alphazero.torch.load(tmp_path / "checkpoint.pt")["seconds"]
-    assert first_row(spent / 60 + 1e-9)[0] == "2"
+    assert generations(spent / 60 + 1e-9) == ["2"]
 
 
 def test_the_rule_checking_example():
