@@ -146,7 +146,7 @@ def test_a_position_with_more_points_than_the_grid():
 
 
 def test_the_work_repeats():
-    assert [solve(Board(4), seed=seed).nodes for seed in (None, 1)] == [194286, 199742]
+    assert [solve(Board(4), seed=seed).nodes for seed in (None, 1)] == [182781, 180203]
 
 
 @pytest.mark.skipif(not (SHARED / "solved.jsonl").exists(), reason="no outside data")

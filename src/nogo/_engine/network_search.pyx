@@ -17,7 +17,7 @@ from nogo._engine.selection cimport Selector
 from nogo._engine.sharing cimport Index, refresh, shared, standing
 from nogo._engine.tree cimport UNIT, UNKNOWN, Node, Tree
 from nogo._support.control cimport Control
-from nogo._support.platform cimport atomic_add, atomic_load, lock, now, random_word, unlock
+from nogo._support.platform cimport atomic_add, atomic_load, lock, random_word, unlock
 
 
 cdef enum:
@@ -61,7 +61,7 @@ cdef class LearnedSearch(Root):
                 self.index.rebuild(max(min(most, simulations), 0), deadline)
                 refresh(self.tree, self.tree.root, -1)
             self.claimed, self.is_full = self.done, False
-            control = Control(clock.deadline - now(), clock.stop)
+            control = clock.remainder()
             control.report = clock.report
             control.run(descents)
             if not self.is_full or self.tree.root.proof != UNKNOWN or clock.poll(True):

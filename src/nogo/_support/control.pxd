@@ -16,3 +16,4 @@ cdef class Control:
     # handlers, `stop` and `report`, and lets their exceptions through.
     cdef int poll(self, bint leader) except -1 nogil
     cdef void halt(self) noexcept nogil
+    cdef Control remainder(self)  # for a part of the call: the same deadline, and its own halt

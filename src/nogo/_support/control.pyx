@@ -48,6 +48,9 @@ cdef class Control:
                 return True
         return atomic_load(&self.halts) > 0
 
+    cdef Control remainder(self):
+        return Control(self.deadline - now(), self.stop)
+
     cdef void halt(self) noexcept nogil:
         atomic_add(&self.halts, 1)
 

@@ -88,7 +88,7 @@ class Plan:
 
     def settle(self, node: Node, wins: bool, move: Point | None = None) -> None:
         node.wins, node.move = wins, move
-        self._solver.learn(node.board, wins)
+        self._learn(node)
         self._propagate(node.line[:-1])
 
     def report(self, node: Node, wins: bool | None, move: Point | None) -> None:
@@ -97,6 +97,13 @@ class Plan:
             self.split(node)
         else:
             self.settle(node, wins, move)
+
+    def _learn(self, node: Node) -> None:
+        board = node.board
+        self._solver.learn(board, bool(node.wins))
+        if node.line:
+            board.pop()
+            self._solver.note(board, node.line[-1], not node.wins)
 
     def _propagate(self, line: Line) -> None:
         path = [self.root]
@@ -108,7 +115,7 @@ class Plan:
                 if node.move is None and not all(child.wins for child in node.children.values()):
                     return
                 node.wins = node.move is not None
-                self._solver.learn(node.board, node.wins)
+                self._learn(node)
 
     def open_leaves(self) -> Iterator[Node]:
         """The positions worth a job now, the most urgent first."""

@@ -36,6 +36,7 @@ cdef extern from "solver/children.h" nogil:
 ctypedef struct Grid:             # the numbering of the live points
     int count                     # of the points, up to MAX_POINTS
     uint64_t serial               # counts the numberings, so that an old one's keys never match
+    int ply                       # of the position that was numbered
     int bytes                     # that a set takes, up to 8
     int16_t number[MAX_CELLS]     # of each cell, or -1
     uint64_t next_to[MAX_POINTS]  # by point, its neighbours as a set

@@ -56,7 +56,7 @@ cdef void number(Grid* grid, const Position* position) noexcept nogil:
     cdef int point, i, other, bit
     cdef uint64_t* row
     grid.count = _list_live(position, cells)
-    grid.serial += 1
+    grid.serial, grid.ply = grid.serial + 1, position.ply
     grid.bytes = (grid.count + 7) // 8
     memset(grid.number, -1, sizeof(grid.number))
     for point in range(grid.count):

@@ -30,6 +30,7 @@ cdef class Memory:
     cdef Grid grid                 # the numbering that every Graph uses
     cdef bint is_strip             # the board is one row or one column
     cdef int valued_points         # the points in the largest region that gets a value
+    cdef bint has_large_values     # regions that are costly to value are in `wide`
     cdef int split_from            # the fewest live points of a brood's child that is split
     cdef int shape_key_from        # the fewest live points of a Sum with a shape key
     cdef int64_t busy[BUSY_SLOTS]  # the threads that are in a position, by its hash

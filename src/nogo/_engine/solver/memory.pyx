@@ -11,6 +11,10 @@ from nogo._support.platform cimport atomic_load
 
 cdef size_t FIRST_SIZE = 8192
 cdef size_t GROWTH = 4
+# The percentages at which a table grows. By the higher it has lost many entries, but those cost
+# less to search again than much fresh memory does, unless they are the values of large regions.
+cdef int EARLY_FILL = 40, LATE_FILL = 95
+cdef size_t CHEAP_SIZE = 4 << 20
 # Small positions come again soon or not at all, so their table stays near the processor's caches:
 # at this size, until it is a sixteenth of the other two.
 cdef size_t CACHED_SIZE = 2 << 20
@@ -20,21 +24,19 @@ cdef int SMALL_SHARE = 4, NARROW_SHARE = 8, WIDE_SHARE = 10, VALUES_SHARE = 2, M
 
 @cython.final
 cdef class Memory:
-    def __cinit__(self, double megabytes, bint is_shared):
+    def __cinit__(self, double megabytes, int threads):
         cdef Valued star
         cdef int count
         self.limit = <size_t>min(max(megabytes, 0) * 2**20, <double>(<size_t>-1 // 16))
         # Most positions are cheap to search again, so they get one cache line and no choice.
-        self.small = WholeKeyTable(NARROW_KEY, 1, FIRST_SIZE)
-        self.narrow = WholeKeyTable(NARROW_KEY, 2, FIRST_SIZE)
-        self.wide = WholeKeyTable(WIDE_KEY, 2, FIRST_SIZE)
-        self.values = Values(FIRST_SIZE)
+        self.small = WholeKeyTable(NARROW_KEY, 1, FIRST_SIZE, threads)
+        self.narrow = WholeKeyTable(NARROW_KEY, 2, FIRST_SIZE, threads)
+        self.wide = WholeKeyTable(WIDE_KEY, 2, FIRST_SIZE, threads)
+        self.values = Values(FIRST_SIZE, threads)
         star.number, star.forms[0] = 0, STAR
         for count in range(2):
             star.count = count
             measure(self.values, self.stars + count, &star)
-        self.small.is_shared = self.narrow.is_shared = is_shared
-        self.wide.is_shared = self.values.memo.is_shared = is_shared
         self.tables[<int>SMALL_PLACE] = <void*>self.small
         self.tables[<int>NARROW_PLACE] = <void*>self.narrow
         self.tables[<int>WIDE_PLACE] = self.tables[<int>SHAPE] = <void*>self.wide
@@ -52,6 +54,7 @@ cdef class Memory:
         # A line has few shapes, which come again and again. Other boards have too many to value.
         self.is_strip = min(position.shape.width, position.shape.height) == 1
         self.valued_points = min(max(self.grid.count // 3, 4), 12) if self.is_strip else 4
+        self.has_large_values = self.is_strip
         # Among many stones, positions of the same shape are too rare to repay a shape key.
         is_open = position.ply < self.grid.count
         # On an open board, a small position is quicker to search than to split.
@@ -82,7 +85,8 @@ cdef class Memory:
         if table is self.small:
             most = min(most, max(CACHED_SIZE, (self.narrow.size() + self.wide.size()) // 16))
         cdef size_t size = self.next_size(table.size(), most)
-        return size if size and table.is_crowded() else 0
+        cdef bint is_early = size <= CHEAP_SIZE or (table is self.wide and self.has_large_values)
+        return size if size and table.is_fuller(EARLY_FILL if is_early else LATE_FILL) else 0
 
     cdef size_t next_values_size(self) noexcept nogil:
         if not atomic_load(&self.values.refusals):

@@ -19,7 +19,8 @@ from nogo._engine.solver.values cimport Form
 from nogo._support.platform cimport atomic_add, atomic_load, count_bits, lowest_bit
 
 cdef enum:
-    SHARED_POINTS = 12  # threads share out the moves of positions with so many live points
+    SHARED_POINTS = 10  # threads share out the moves of positions with so many live points
+    TOGETHER = 3        # but not the first few, since one of those most likely wins
 
 
 cdef class Searcher(Splitter):
@@ -135,13 +136,13 @@ cdef inline int _expand_in_lanes(Searcher self, const Sum* total, Frame* frame) 
 
 
 cdef inline int _try_children(Searcher self, Frame* frame, int count, bint shares) except -1 nogil:
-    # Threads try the first child together. After it, each puts off those that another is in.
+    # Threads try the first children together. After them, each puts off those that another is in.
     cdef Child child
     cdef int i, outcome, put_off = 0
     for i in range(count):
         bring_best(frame.queue + i, count - i)
         child = frame.queue[i]
-        if shares and i and atomic_load(_visitors(self, frame, child.index)):
+        if shares and i >= TOGETHER and atomic_load(_visitors(self, frame, child.index)):
             frame.queue[put_off] = child
             put_off += 1
             continue

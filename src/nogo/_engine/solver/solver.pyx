@@ -9,6 +9,7 @@ from nogo cimport _core as core
 from nogo._core cimport MAX_CELLS, Position, Step
 from nogo._engine.board cimport BoardCore, as_board, private_copy
 from nogo._engine.solver cimport graph as _graph
+from nogo._engine.solver.frames cimport Frame, history, note, reserve
 from nogo._engine.solver.graph cimport MAX_POINTS, Graph, Grid
 from nogo._engine.solver.keys cimport Sum
 from nogo._engine.solver.memory cimport Memory
@@ -41,7 +42,7 @@ cdef class Solver:
     cdef SolverThread first
 
     def __cinit__(self, double megabytes, int threads=1, uint64_t seed=0):
-        self.memory = Memory(megabytes, threads > 1)
+        self.memory = Memory(megabytes, max(threads, 1))
         self.searchers = [SolverThread(self.memory, seed) for _ in range(max(threads, 1))]
         self.first = self.searchers[0]
 
@@ -64,7 +65,7 @@ cdef class Solver:
         cdef bint may_share = self.first.set_board(start) and len(self.searchers) > 1
         self.first.best = -1
         while True:
-            control = Control(clock.deadline - clock.started - clock.seconds, stop)
+            control = clock.remainder()
             control.report = report
             searchers = self.searchers if may_share and self.first.nodes >= alone else [self.first]
             for searcher in searchers:
@@ -123,6 +124,18 @@ cdef class Solver:
                 record(self.memory, &total, WON if wins else LOST, INT64_MAX)
                 self.memory.grow(self.first.control)
 
+    def note(self, board, move, bint wins):
+        """Hear whether a move won, which makes it more or less promising in similar positions."""
+        cdef SolverThread searcher
+        cdef int point
+        if self.first.set_board(private_copy(board)):
+            point = self.memory.grid.number[<int>self.first.board.geometry.points.index(move)]
+            if point < 0:
+                raise ValueError("neither side may play that point")
+            for searcher in self.searchers:
+                searcher.board = self.first.board
+                note(searcher.frame(), point, LOST if wins else WON)
+
     def regions(self, board):
         """The points of each independent region, or None if the position does not fit the grid."""
         cdef const Grid* grid = &self.memory.grid
@@ -161,6 +174,7 @@ cdef class Solver:
         while not region >> number & 1:
             region = _graph.first_region(&graph, grid, rest)
             rest ^= region
+        self.memory.has_large_values = True
         while not clock.poll(True):
             searcher.begin(clock, True)
             with nogil:
@@ -226,6 +240,15 @@ cdef class SolverThread(Searcher):
         # A graph knows nothing of the centre, which an empty board may ban or favour.
         return self.board.position.ply > 0
 
+    cdef Frame* frame(self) except NULL nogil:
+        # Each ply has its own, so that what has won there helps the next call too.
+        cdef Frame* frame = &self.top
+        reserve(frame, 1)
+        for _ in range(min(self.board.position.ply - self.memory.grid.ply, <int>MAX_POINTS)):
+            frame = frame.deeper
+            reserve(frame, 1)
+        return frame
+
     cdef int read(self, Sum* total, int spare=0) except -1 nogil:
         # Makes the Sum of a position on the grid, with spare moves for the mover, and returns what
         # is known of it.
@@ -240,7 +263,7 @@ cdef class SolverThread(Searcher):
         cdef Sum total
         cdef int outcome = self.read(&total, spare)
         if outcome == UNKNOWN:
-            outcome = self.search(&total, &self.top)
+            outcome = self.search(&total, self.frame())
         return outcome
 
     cdef object margin(self, int guess):
@@ -300,6 +323,7 @@ cdef class SolverThread(Searcher):
         cdef float scores[MAX_CELLS]
         cdef float score
         cdef Sum total, child
+        cdef const Frame* frame = self.frame()
         cdef int i, slot, move, point, color = core.turn(position)
         cdef int count = core.list_legal(position, color, moves)
         cdef bint is_on_grid = _graph.fits(position)
@@ -311,7 +335,7 @@ cdef class SolverThread(Searcher):
                 point, child.valued.number, child.valued.count = self.memory.grid.number[move], 0, 0
                 _graph.play(&child.graph, &total.graph, &self.memory.grid, point)
                 self.split(&child)
-                score = self.rate(&total, &child, point)
+                score = self.rate(&total, &child, point) + history(frame, point)
             else:
                 step = core.preview(position, move, color)
                 score = step.count[color] - step.count[color ^ 1]

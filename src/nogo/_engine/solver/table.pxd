@@ -26,10 +26,11 @@ cdef class WholeKeyTable:
     cdef int ways          # the entries in a bucket: 1 or 2
     cdef int stride        # the words in a bucket
     cdef int last          # those before its last entry
-    cdef bint is_shared    # between threads; if not, entries are never taken
+    cdef int threads       # that use it
+    cdef bint is_shared    # between several; if not, entries are never taken
 
     cdef size_t size(self) noexcept nogil
-    cdef bint is_crowded(self) noexcept nogil
+    cdef bint is_fuller(self, int percent) noexcept nogil
     # Empties the table, or with a `control` keeps as much as there is time for.
     cdef int resize(self, size_t size, Control control) except -1
 

@@ -23,9 +23,9 @@ ctypedef struct Draft:      # a game that is not a number, on its way to canonic
 
 @cython.final
 cdef class Values:
-    def __cinit__(self, size_t size):
+    def __cinit__(self, size_t size, int threads):
         cdef Options star
-        self.memo = WholeKeyTable(2, 2, size)
+        self.memo = WholeKeyTable(2, 2, size, threads)
         self.resize(size)
         memset(self.forms, 0, sizeof(Form))
         self.form_count = 1
