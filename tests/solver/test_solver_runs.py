@@ -14,7 +14,8 @@ from helpers import NOGO, after, eventually, random_board
 
 from nogo import Board, Color, FormatError, MCTSPlayer, Minimax, Rules, StoppedError, solve
 from nogo.cli import main
-from nogo.solver import check_proof
+from nogo.cli.solve import _seconds_left
+from nogo.solver import Solution, check_proof
 
 
 def after_b1():
@@ -231,3 +232,13 @@ def test_a_signal_says_unknown(tmp_path, kind):
             process.send_signal(kind)
         assert "Winner unknown" in process.communicate()[0]
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(
+    ("seconds", "refuted"), [(72, 0.05), (131, 0.108), (280, 0.185), (428, 0.333), (547, 0.556)]
+)
+def test_the_time_to_go_of_a_run_on_7x4_that_took_618_seconds(seconds, refuted):
+    start = Solution(None, None, None, 0, 0.0)
+    now = Solution(None, None, None, 0, seconds, refuted=refuted)
+    assert _seconds_left(start, now) == pytest.approx(618 - seconds, rel=0.35)
+    assert _seconds_left(now, now) is None

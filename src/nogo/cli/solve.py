@@ -154,8 +154,9 @@ def _progress(board: Board) -> Iterator[Callable[[nogo.Solution], None]]:
 
 def _seconds_left(first: nogo.Solution, now: nogo.Solution) -> float | None:
     """If the move that both were trying wins, at the pace between them."""
-    done = now.refuted - first.refuted
-    return (now.seconds - first.seconds) * (1 - now.refuted) / done if done >= 0.01 else None
+    # Later answers find most of their proofs in the tables. The power is fitted to 6x4 and 7x4.
+    before, left = (1 - first.refuted) ** 3, (1 - now.refuted) ** 3
+    return (now.seconds - first.seconds) * left / (before - left) if before - left >= 0.03 else None
 
 
 def _text(board: Board, solution: nogo.Solution, all_moves: bool) -> str:
