@@ -323,12 +323,13 @@ cdef class SolverThread(Searcher):
         cdef float scores[MAX_CELLS]
         cdef float score
         cdef Sum total, child
-        cdef const Frame* frame = self.frame()
+        cdef const Frame* frame = NULL
         cdef int i, slot, move, point, color = core.turn(position)
         cdef int count = core.list_legal(position, color, moves)
         cdef bint is_on_grid = _graph.fits(position)
         if is_on_grid:
             _graph.load(&total.graph, &self.memory.grid, position)
+            frame = self.frame()
         for i in range(count):
             move, slot = moves[i], i
             if is_on_grid:
