@@ -60,6 +60,7 @@ def inflate(file):
 @pytest.mark.parametrize(
     ("name", "damage"),
     [
+        ("0001-00000.npz", cut_off),
         ("0002-00001.npz", cut_off),
         ("0002-00000.npz", lambda file: file.unlink()),
         ("0003-00000.npz", cut_off),
@@ -71,6 +72,13 @@ def test_lost_games_are_played_again_as_they_were(name, damage, folder, runs):
     with pytest.warns(UserWarning, match=f"{name} cannot be read: playing its games again"):
         train(folder, generations=3, **TINY)
     assert contents(folder) == contents(runs[1])
+
+
+def test_a_run_from_nothing_does_not_need_its_first_games(tmp_path):
+    train(tmp_path, generations=1, start="playouts", layers=1, **TINY)
+    (tmp_path / "games" / "0001-00000.npz").unlink()
+    assert len(train(tmp_path, generations=2, **TINY)) == 2
+    assert not (tmp_path / "games" / "0001-00000.npz").exists()
 
 
 def test_each_copy_of_the_best_network_restores_the_other(folder):

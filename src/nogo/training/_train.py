@@ -35,7 +35,7 @@ from nogo.training._learner import Learner
 from nogo.training._positions import Positions
 from nogo.training._self_play import Games
 
-# Fitting draws on the later half of the generations, up to this many.
+# Whose games a fitting draws on.
 _MOST_GENERATIONS = 20
 _MATCH_SIMULATIONS = 32
 _MATCH_TEST = SPRT(0, 40)
@@ -154,7 +154,9 @@ class _Round:
         self.number, best = len(folder.generations) + 1, folder.best_file()
         weights = None if best is None else weights_file.read(best)
         learner = self._learner()
-        oldest = max(self.number // 2, self.number - _MOST_GENERATIONS) + 1
+        # A run from nothing soon outgrows its first games. A trained network needs all it can get.
+        outgrown = self.number // 2 if folder.from_playouts else 0
+        oldest = max(outgrown, self.number - _MOST_GENERATIONS) + 1
         older = [self._games(number, weights) for number in range(oldest, self.number)]
         new = self._games(self.number, weights)
         positions = int(np.count_nonzero(new.choices * new.weights))
