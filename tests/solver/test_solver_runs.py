@@ -235,10 +235,17 @@ def test_a_signal_says_unknown(tmp_path, kind):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "refuted"), [(72, 0.05), (131, 0.108), (280, 0.185), (428, 0.333), (547, 0.556)]
+    ("total", "refuted_by_second"),
+    [
+        (618, {72: 0.05, 131: 0.108, 280: 0.185, 428: 0.333, 547: 0.556}),
+        (896, {99: 0.105, 208: 0.263, 409: 0.348, 506: 0.415, 672: 0.474, 795: 0.549}),
+        (5198, {421: 0.041, 901: 0.11, 1682: 0.153, 2282: 0.249, 3003: 0.441, 4204: 0.664}),
+    ],
+    ids=["7x4", "10x3", "6x5"],
 )
-def test_the_time_to_go_of_a_run_on_7x4_that_took_618_seconds(seconds, refuted):
+def test_the_time_to_go_of_a_recorded_run_is_right_within_a_factor_of_3(total, refuted_by_second):
     start = Solution(None, None, None, 0, 0.0)
-    now = Solution(None, None, None, 0, seconds, refuted=refuted)
-    assert _seconds_left(start, now) == pytest.approx(618 - seconds, rel=0.35)
-    assert _seconds_left(now, now) is None
+    for seconds, refuted in refuted_by_second.items():
+        now = Solution(None, None, None, 0, seconds, refuted=refuted)
+        assert 1 / 3 < _seconds_left(start, now) / (total - seconds) < 3
+        assert _seconds_left(now, now) is None

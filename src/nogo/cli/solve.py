@@ -154,8 +154,8 @@ def _progress(board: Board) -> Iterator[Callable[[nogo.Solution], None]]:
 
 def _seconds_left(first: nogo.Solution, now: nogo.Solution) -> float | None:
     """If the move that both were trying wins, at the pace between them."""
-    # Later answers find most of their proofs in the tables. The power is fitted to 6x4 and 7x4.
-    before, left = (1 - first.refuted) ** 3, (1 - now.refuted) ** 3
+    # Later answers find most of their proofs in the tables. The power fits 7x4, 10x3 and 6x5.
+    before, left = (1 - first.refuted) ** 2, (1 - now.refuted) ** 2
     return (now.seconds - first.seconds) * left / (before - left) if before - left >= 0.03 else None
 
 
