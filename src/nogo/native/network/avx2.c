@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define TARGET NOGO_TARGET("avx2")
-enum { BYTES = 32, BLOCK = 5 };
+enum { BYTES = 32, BLOCK = 5, SPAN = 1 };
 typedef __m256i V;
 typedef NOGO_LANES(uint16_t, V) SUMS;
 

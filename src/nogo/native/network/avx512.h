@@ -1,7 +1,7 @@
 /* What the two kernels for AVX-512 share. */
 #include <string.h>
 
-enum { BYTES = 64, BLOCK = 8 };
+enum { BYTES = 64, BLOCK = 5, SPAN = 2 };
 typedef __m512i V;
 
 #define LOAD(p) _mm512_loadu_si512((const V *)(p))

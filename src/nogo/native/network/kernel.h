@@ -6,20 +6,25 @@
  *   FOUR(inputs)            four input bytes, ready for MULTIPLY
  *   MULTIPLY(sums, four, w) adds their products with each four bytes of weights
  *   TOTALS(even, odd, m)    the low 16 bits of each output in order; `m` is the matrix's `middle`
- *   BLOCK                   how many nodes share each load of the weights, up to 8
+ *   BLOCK                   how many nodes share each load of the weights, up to 5
+ *   SPAN                    how many vectors of a node's state share each load of its inputs
  */
 #include <math.h>
 
 #ifdef __GNUC__
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 8")
+#define IN_FOURS _Pragma("GCC unroll 4")
 #else
 #define INLINE static inline
 #define UNROLLED
+#define IN_FOURS
 #endif
 
 #define EACH_BYTES for (int part = 0; part < NOGO_CHANNELS; part += BYTES)
 #define EACH_STATES for (int part = 0; part < NOGO_CHANNELS; part += BYTES / 2)
+#define EACH_NODE UNROLLED for (int i = 0; i < count; i++)
+#define EACH_SPANNED UNROLLED for (int j = 0; j < SPAN; j++)
 #define SHOWN(node) LOAD(work->input[node].own + part)
 #define SUM_OF_FOUR(nodes) \
     ADD_BYTES(ADD_BYTES(SHOWN(nodes[0]), SHOWN(nodes[1])), \
@@ -33,26 +38,33 @@ INLINE void show(const nogo_row *state, nogo_input *input) {
                      TO_BYTES(LOAD(state->at + part), LOAD(state->at + part + BYTES / 2)));
 }
 
-/* `count` is a constant, so that the sums stay in registers. */
+/* `count` is a constant, so that the sums stay in registers. Most kinds have few nodes, and a wide
+ * SPAN gives even those enough sums to hide the multiplier's delay. */
 INLINE void update_block(const nogo_matrix *matrix, nogo_row *state, nogo_input *input, int count) {
-    EACH_STATES {
-        SUMS even[BLOCK], odd[BLOCK];
-        UNROLLED for (int i = 0; i < count; i++) even[i] = odd[i] = NO_SUMS;
-        for (int quad = 0; quad < 2 * NOGO_CHANNELS / 4; quad++) {
-            V for_even = LOAD(matrix->at[quad][0] + part / 2);
-            V for_odd = LOAD(matrix->at[quad][1] + part / 2);
-            UNROLLED for (int i = 0; i < count; i++) {
+    for (int start = 0; start < NOGO_CHANNELS; start += SPAN * BYTES / 2) {
+        SUMS even[BLOCK][SPAN], odd[BLOCK][SPAN];
+        EACH_NODE EACH_SPANNED even[i][j] = odd[i][j] = NO_SUMS;
+        IN_FOURS for (int quad = 0; quad < 2 * NOGO_CHANNELS / 4; quad++) {
+            V for_even[SPAN], for_odd[SPAN];
+            EACH_SPANNED {
+                for_even[j] = LOAD(matrix->at[quad][0] + start / 2 + j * BYTES / 4);
+                for_odd[j] = LOAD(matrix->at[quad][1] + start / 2 + j * BYTES / 4);
+            }
+            EACH_NODE {
                 V four = FOUR((const uint8_t *)(input + i) + 4 * quad);
-                even[i] = MULTIPLY(even[i], four, for_even);
-                odd[i] = MULTIPLY(odd[i], four, for_odd);
+                EACH_SPANNED {
+                    even[i][j] = MULTIPLY(even[i][j], four, for_even[j]);
+                    odd[i][j] = MULTIPLY(odd[i][j], four, for_odd[j]);
+                }
             }
         }
-        UNROLLED for (int i = 0; i < count; i++) {
-            V change = TOTALS(even[i], odd[i], matrix->middle.at + part);
+        EACH_NODE EACH_SPANNED {
+            int part = start + j * BYTES / 2;
+            V change = TOTALS(even[i][j], odd[i][j], matrix->middle.at + part);
             STORE(state[i].at + part, ADD_STATES(LOAD(state[i].at + part), change));
         }
     }
-    UNROLLED for (int i = 0; i < count; i++) show(state + i, input + i);
+    EACH_NODE show(state + i, input + i);
 }
 
 static TARGET void update(const nogo_matrix *matrix, nogo_work *work, int node, int end) {
@@ -63,9 +75,6 @@ static TARGET void update(const nogo_matrix *matrix, nogo_work *work, int node, 
     LAST_BLOCK(2);
     LAST_BLOCK(3);
     LAST_BLOCK(4);
-    LAST_BLOCK(5);
-    LAST_BLOCK(6);
-    LAST_BLOCK(7);
 }
 
 INLINE void gather_for_groups(const nogo_graph *graph, nogo_work *work) {

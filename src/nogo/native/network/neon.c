@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define TARGET
-enum { BYTES = 16, BLOCK = 5 };
+enum { BYTES = 16, BLOCK = 5, SPAN = 1 };
 typedef uint8x16_t V;
 typedef int16x8x2_t SUMS;
 

@@ -4,7 +4,7 @@
 #include "layout.h"
 
 #define TARGET
-enum { BYTES = 16, BLOCK = 3 };
+enum { BYTES = 16, BLOCK = 3, SPAN = 1 };
 
 #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define HAS_VECTORS
