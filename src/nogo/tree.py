@@ -29,7 +29,8 @@ _FILL_AND_INK = {
 class Node(Versioned):
     """A move in the tree that `player.tree()` copies, and what the search knows of it.
 
-    Jupyter shows it as a picture. Nodes that reach the same position may share their children.
+    Jupyter shows it as a picture. Nodes that reach the same position may share their children,
+    whose visits then count the simulations that came through any of them.
 
     Attributes:
         move: None at the root.

@@ -182,13 +182,17 @@ def test_the_tree_agrees_with_the_result(make):
         (*each, each.prior, each.winner) for each in result.candidates if each.visits
     ]
 
+    sharers = {}  # by their children, the moves that reach one position
+
     def check(node, board):
-        assert sum(child.visits for child in node.children) <= node.visits
+        sharers.setdefault(id(node.children), {})[id(node)] = node
         for child in node.children:
             assert child.color is board.turn
             check(child, after(board, child.move))
 
     check(root, board)
+    for nodes in ([*each.values()] for each in sharers.values()):
+        assert sum(child.visits for child in nodes[0].children) <= sum(n.visits for n in nodes)
     assert root.children[0].children
     assert [child.children for child in player.tree(1).children] == [()] * len(root.children)
     before = pickle.loads(pickle.dumps(root))
