@@ -66,6 +66,22 @@ def test_a_network_learns_from_nothing(tmp_path):
     assert nogo.arena.match(player, "random", games=100, rules=5, seed=1).wins >= 85
 
 
+@pytest.mark.parametrize(
+    ("network", "epochs", "rate"),
+    [({}, 0.6, 0.0006), ({"start": "playouts"}, 2, 0.002), ({"layers": 1}, 2, 0.002)],
+    ids=["trained", "from nothing", "shallower"],
+)
+def test_a_trained_network_is_fitted_more_gently_by_default(network, epochs, rate, tmp_path):
+    def run(name, epochs=None, rate=None):
+        options = TINY | network | {"epochs": epochs, "learning_rate": rate}
+        return outcome(tmp_path / name, train(tmp_path / name, generations=2, **options))
+
+    default = run("default")
+    assert default == run("given", epochs, rate)
+    assert default != run("longer", epochs=6)
+    assert default != run("faster", rate=0.004)
+
+
 @pytest.mark.parametrize("stage", ["self-play", "fitting", "match"])
 def test_a_run_is_the_same_however_it_is_stopped_or_spread(stage, tmp_path):
     expected = outcome(tmp_path / "a", train(tmp_path / "a", generations=2, **TINY))

@@ -33,8 +33,11 @@ _RECIPE = {
     "games": (int, "of self-play in each (default 1000)"),
     "simulations": (int, "for a quarter of their moves (default 160)"),
     "layers": (int, "the network's depth (default: as it was)"),
-    "epochs": (float, "positions drawn in fitting, for each new one (default 2)"),
-    "learning_rate": (float, "the size of the fitting's steps (default 0.002)"),
+    "epochs": (float, "positions drawn in fitting, for each new one (default 0.6; 2 from nothing)"),
+    "learning_rate": (
+        float,
+        "the size of the fitting's steps (default 0.0006; 0.002 from nothing)",
+    ),
     "match_games": (int, "the most against the best so far (default 1000)"),
     "seed": (int, "makes the run repeat"),
 }

@@ -118,15 +118,18 @@ class Learner:
 
 
 def _orthogonal(slopes: Floats) -> Floats:
-    """Newton-Schulz steps, which bring each matrix's singular values near 1."""
-    matrices = slopes.reshape(-1, 2 * WIDTH, WIDTH)
-    matrices = matrices / (np.linalg.norm(matrices, axis=(1, 2), keepdims=True) + 1e-9)
+    """Newton-Schulz steps, which bring each matrix's singular values near 1.
+
+    The matrices stay in square halves. OpenBLAS would share a larger product among threads, which
+    on a busy machine wait for each other far longer than they work.
+    """
+    halves = slopes / (np.sqrt(np.square(slopes).sum((1, 2, 3), keepdims=True)) + 1e-9)
     for _ in range(5):
         # A product with its own transpose would take a slower routine.
-        square = matrices.swapaxes(1, 2) @ matrices.copy()
+        square = (halves.swapaxes(2, 3) @ halves.copy()).sum(1)
         factor = square @ square
         factor *= 2.0315
         factor -= 4.775 * square
         factor.reshape(len(factor), -1)[:, :: WIDTH + 1] += 3.4445
-        matrices = matrices @ factor
-    return np.asarray(matrices).reshape(slopes.shape)
+        halves = halves @ factor[:, None]
+    return np.asarray(halves)

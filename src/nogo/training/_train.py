@@ -37,6 +37,8 @@ from nogo.training._self_play import Games
 
 # Whose games a fitting draws on.
 _MOST_GENERATIONS = 20
+# Epochs and learning rate. At the first pace, a trained network forgets more than it learns.
+_YOUNG_PACE, _TRAINED_PACE = (2, 0.002), (0.6, 0.0006)
 _MATCH_SIMULATIONS = 32
 _MATCH_TEST = SPRT(0, 40)
 # Guessing scores under 7.
@@ -64,8 +66,8 @@ def train(
     simulations: int = 160,
     start: Literal["learned", "playouts"] | os.PathLike[str] | None = None,
     layers: int | None = None,
-    epochs: float = 2,
-    learning_rate: float = 0.002,
+    epochs: float | None = None,
+    learning_rate: float | None = None,
     match_games: int = 1000,
     seed: int | None = None,
     executor: Executor | None = None,
@@ -87,8 +89,9 @@ def train(
             "playouts", training starts from nothing. By default the folder's, or "learned".
         layers: The network's depth; by default as it was. A deeper one goes on from what
             was learned, and a shallower one starts afresh.
-        epochs: Positions drawn in fitting, for each new one.
-        learning_rate: The size of the fitting's steps.
+        epochs: Positions drawn in fitting, for each new one. By default 0.6, or 2 for a young
+            network: one that starts from nothing, or is shallower than the built-in one.
+        learning_rate: The size of the fitting's steps. By default 0.0006, or 0.002 if it is young.
         match_games: The most against the best so far. A generation replaces it by passing an SPRT
             of 0 against 40 Elo, or if these end first, with a 95% interval above 0.
         seed: Makes a run repeat on one machine, however it is spread out or interrupted.
@@ -105,8 +108,8 @@ def train(
         check.integer("games", games, 1, _folder.MOST_GAMES),
         check.integer("simulations", simulations, 2, _folder.MOST_SIMULATIONS),
         None if layers is None else check.integer("layers", layers, 0, weights_file.MOST_LAYERS),
-        check.real("epochs", epochs, 0.001, 1000),
-        check.real("learning_rate", learning_rate, 0, 1),
+        None if epochs is None else check.real("epochs", epochs, 0.001, 1000),
+        None if learning_rate is None else check.real("learning_rate", learning_rate, 0, 1),
         check.integer("match_games", match_games, 1, 10**6),
     )
     generations = check.integer("generations", generations, 1, _folder.MOST_GENERATIONS)
@@ -136,8 +139,8 @@ class _Recipe:
     games: int
     simulations: int
     layers: int | None
-    epochs: float
-    learning_rate: float
+    epochs: float | None
+    learning_rate: float | None
     match_games: int
 
 
@@ -249,15 +252,26 @@ class _Round:
         return played
 
     def _fit(self, learner: Learner, games: Games, count: int) -> tuple[float, float]:
-        steps, history = math.ceil(self.recipe.epochs * count / learner.BATCH), []
-        seed = self._seed(self.number, "fit")
-        for losses in learner.fit(Positions(games), steps, self.recipe.learning_rate, seed):
+        epochs, rate = self._pace(learner)
+        steps, history = math.ceil(epochs * count / learner.BATCH), []
+        for losses in learner.fit(Positions(games), steps, rate, self._seed(self.number, "fit")):
             history.append(losses)
             self._report("fitting", len(history), steps)
         value, policy = np.mean(history[-math.ceil(steps / 10) :], 0).round(4).tolist()
         if not value + policy < _MOST_LOSS:
             raise ValueError("the fitting diverged: go on with a lower learning_rate")
         return value, policy
+
+    def _pace(self, learner: Learner) -> tuple[float, float]:
+        """The fitting's epochs and learning rate."""
+        is_young = (
+            self.folder.from_playouts or learner.is_blank or learner.layers < _built_in().layers
+        )
+        epochs, rate = _YOUNG_PACE if is_young else _TRAINED_PACE
+        return (
+            epochs if self.recipe.epochs is None else self.recipe.epochs,
+            rate if self.recipe.learning_rate is None else self.recipe.learning_rate,
+        )
 
     def _match(self, candidate: Path, best: Path | None) -> tuple[int, int, bool]:
         games = self.recipe.match_games
