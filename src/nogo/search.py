@@ -50,7 +50,8 @@ class Candidate(_Triple):
 
     Attributes:
         move: The move.
-        value: For the side that makes it.
+        value: For the side that makes it. Without a visit or a proof, MCTS gives the mean of the
+            other unproven moves, or else its guess at the position.
         visits: The work spent on it.
 
     >>> move, value, visits = candidate = Candidate(Point(0, 0), 0.5, 7, prior=0.25)

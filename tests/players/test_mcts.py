@@ -39,6 +39,36 @@ def test_every_simulation_is_counted_once(evaluate, threads, simulations):
         assert result.candidates[0].visits == most
 
 
+@pytest.mark.parametrize("evaluate", ["playouts", "learned"])
+def test_a_proven_win_lends_nothing_to_untried_moves(evaluate):
+    untried = 0
+    for seed in range(40):
+        board = random_board(Rules(5), seed, left=8)
+        result = MCTSPlayer(simulations=2000, evaluate=evaluate, seed=1).search(board)
+        others = [each for each in result.candidates if each.winner is None]
+        visits = sum(each.visits for each in others)
+        for each in others:
+            if result.winner is board.turn and not each.visits:
+                untried += 1
+                if visits:
+                    mean = sum(other.value * other.visits for other in others) / visits
+                    assert each.value == pytest.approx(mean, abs=1e-6)
+                else:
+                    assert each.value < 1
+    assert untried > 5
+
+
+@pytest.mark.parametrize("evaluate", ["playouts", "learned", guided])
+def test_the_expected_line_is_the_tree_s_best(evaluate):
+    for seed in range(10):
+        player = MCTSPlayer(simulations=500, evaluate=evaluate, seed=1)
+        result, node = player.search(random_board(Rules(7), seed, left=30)), player.tree()
+        for move in result.pv:
+            node = node.children[0]
+            assert node.move == move
+        assert all(child.winner is child.color.other for child in node.children)
+
+
 def test_a_position_has_one_node_however_it_is_reached():
     player = MCTSPlayer(simulations=1500, evaluate="learned", seed=1)
     player.search(random_board(Rules(7), 1, left=24))

@@ -139,23 +139,26 @@ cdef class Root:
         )
 
 
-cdef int _read(Root root, Node* node, Edge* edges) noexcept nogil:
-    # Copies a node's edges, best first, and returns their number.
+cdef int _read(Root root, Node* node, Edge* edges, bint only_tried=False) noexcept nogil:
+    # Copies a node's edges, or those with a visit or a proof, best first. Returns their number.
     cdef Edge edge
     cdef double untried = -1
     cdef bint has_priors = False  # a node that was won at once may never have got them
-    cdef int i, place
+    cdef int i, place, count = 0
     lock(&node.lock)
     for i in range(node.count if node.has_priors else 0):
         has_priors |= _tree.priors(node)[i] > 0
     for i in range(node.count):
         edge.move, edge.proof = _tree.moves(node)[i], _tree.proofs(node)[i]
-        edge.visits, edge.child = _tree.visits(node)[i], _tree.child(root.tree, node, i)
-        edge.prior = _tree.priors(node)[i] if has_priors else -1
+        edge.visits = _tree.visits(node)[i]
         if edge.visits or edge.proof != UNKNOWN:
             edge.value = _tree.estimate(node, i)
+        elif only_tried:
+            continue
         else:
             edge.value = untried = _tree.estimate(node, i) if untried < 0 else untried
+        edge.child = _tree.child(root.tree, node, i)
+        edge.prior = _tree.priors(node)[i] if has_priors else -1
         if edge.visits:
             edge.tie_break = edge.value
         elif node.has_priors:
@@ -163,15 +166,15 @@ cdef int _read(Root root, Node* node, Edge* edges) noexcept nogil:
         else:
             edge.tie_break = <double>_tree.rave_wins(node)[i] / _tree.rave_visits(node)[i]
         edge.value = 2 * edge.value - 1
-        place = i
+        place, count = count, count + 1
         while place and _is_better(&edge, edges + place - 1):
             edges[place] = edges[place - 1]
             place -= 1
         edges[place] = edge
     unlock(&node.lock)
-    if root.caution and edges[0].proof == UNKNOWN and edges[0].visits:
-        _put_surest_first(edges, node.count, root.caution)
-    return node.count
+    if root.caution and count and edges[0].proof == UNKNOWN and edges[0].visits:
+        _put_surest_first(edges, count, root.caution)
+    return count
 
 
 cdef void _put_surest_first(Edge* edges, int count, double caution) noexcept nogil:
@@ -197,29 +200,19 @@ cdef inline bint _is_better(const Edge* edge, const Edge* other) noexcept nogil:
 
 
 cdef tuple _line(Root root, const Edge* first):
-    # The most visited moves from an edge on, with proofs first.
+    # The best moves from an edge on. It ends where an untried move may be better than the rest.
     cdef int16_t points[MAX_CELLS]
+    cdef Edge[MAX_CELLS] edges
     cdef Node* node = first.child
-    cdef Node* below
-    cdef int edge, best, length = 1
+    cdef int count, length = 1
     points[0] = first.move
     while node != NULL:
-        lock(&node.lock)
-        best, below = 0, NULL
-        for edge in range(node.count):
-            if _standing(node, edge) > _standing(node, best):
-                best = edge
-        if _standing(node, best):
-            points[length], below = _tree.moves(node)[best], _tree.child(root.tree, node, best)
-            length += 1
-        unlock(&node.lock)
-        node = below
+        count = _read(root, node, edges, True)
+        if count == 0 or (edges[0].proof == LOST and count < node.count):
+            break
+        points[length], node = edges[0].move, edges[0].child
+        length += 1
     return tuple(root.board.points_of(points, length))
-
-
-cdef inline int64_t _standing(Node* node, int edge) noexcept nogil:
-    # 0 for an edge of which nothing is known.
-    return _tree.proofs(node)[edge] * (1LL << 32) + _tree.visits(node)[edge]
 
 
 cdef tuple _children(Root root, Node* node, int color, make, int depth, dict copied):
@@ -242,12 +235,11 @@ def _tried(Root root, size_t node, int color):
     cdef int i
     cdef object fields  # or Cython 3.3 never ends inferring its type
     tried = []
-    for i in range(_read(root, <Node*>node, edges)):
+    for i in range(_read(root, <Node*>node, edges, True)):
         edge = edges + i
-        if edge.visits or edge.proof != UNKNOWN:
-            move = root.board.geometry.points[edge.move]
-            fields = move, edge.visits, edge.value, _prior(edge), _winner(edge, color)
-            tried.append((fields, <size_t>edge.child))
+        move = root.board.geometry.points[edge.move]
+        fields = move, edge.visits, edge.value, _prior(edge), _winner(edge, color)
+        tried.append((fields, <size_t>edge.child))
     return tried
 
 

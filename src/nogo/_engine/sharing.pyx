@@ -70,7 +70,8 @@ cdef void refresh(Tree tree, Node* node, int taken) noexcept nogil:
                 total, weight = total + sums[edge], weight + visits[edge]
         edge += 1
     if node.proof == UNKNOWN:
-        published.standing = Standing(total / weight, node.visits + 1)
+        # Another thread's simulation may be in a sum twice, until its edge is read again.
+        published.standing = Standing(min(total / weight, 1), node.visits + 1)
     else:
         published.standing = Standing(node.proof == WON, -1)
     publish(&shared(node).standing, published.word)

@@ -247,11 +247,11 @@ cdef void _select_by_prior(
 
 
 cdef double _mean(Node* node) noexcept nogil:
-    # A refuted edge says nothing of its siblings.
+    # A proven edge says nothing of its siblings.
     cdef double total = 0, count = 0
     cdef int edge
     for edge in range(node.count):
-        if proofs(node)[edge] != LOST:
+        if proofs(node)[edge] == UNKNOWN:
             total += sums(node)[edge]
             count += visits(node)[edge]
     return total / count if count else node.guess
