@@ -8,6 +8,7 @@ import pickletools
 import pkgutil
 import re
 import shutil
+import threading
 from importlib import import_module
 from itertools import pairwise
 
@@ -218,5 +219,10 @@ def test_weights_and_a_training_folder(tmp_path):
     network = weights_file.network_of((tmp_path / "0001.weights").read_bytes())
     assert network.logits(stored.board())[0] == pytest.approx(-0.022467613)
     assert nogo.Minimax(depth=1, evaluate=tmp_path / "0001.weights").search(Board(4)).nodes
-    generations = nogo.training.train(tmp_path, generations=2, **stored.TRAINING)
+    stop, options = threading.Event(), stored.TRAINING | {"rules": 5}
+    stop.set()
+    # The first call changes the rules, and so rewrites run.json before it is stopped.
+    for event in stop, None:
+        with pytest.warns(UserWarning, match=r"0001\.weights is of version 1.*starts afresh"):
+            generations = nogo.training.train(tmp_path, generations=2, stop=event, **options)
     assert [(each.number, each.layers) for each in generations] == [(1, 1), (2, 1)]

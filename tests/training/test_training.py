@@ -1,5 +1,6 @@
 import itertools
 import json
+import shutil
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from helpers import after, mover_wins
+from stored import STORED
 
 import nogo
 from nogo import Board, BusyError, FormatError, MCTSPlayer, Rules
@@ -25,7 +27,8 @@ def outcome(folder, generations):
 
 @pytest.mark.parametrize("weights", [None, weights_file.built_in()], ids=["playouts", "learned"])
 def test_self_play_records_exact_values_where_the_solver_reaches(weights):
-    games = _self_play.play(_self_play.Job(weights, [Rules(3), Rules(4, 2)], 10, 20, 1))
+    rules = [Rules(3), Rules(4, 2), Rules(5, 2)]
+    games = _self_play.play(_self_play.Job(weights, rules, 30, 20, 1))
     moves, values, choices = map(iter, (games.moves, games.values, games.choices))
     policies = iter(np.split(games.visits, np.cumsum(games.choices)))
     for start, length in zip(games.starts, games.lengths, strict=True):
@@ -35,7 +38,7 @@ def test_self_play_records_exact_values_where_the_solver_reaches(weights):
             if count:
                 assert (value, count) == (1 if mover_wins(board) else -1, board.count_legal())
                 wins = [not mover_wins(after(board, move)) for move in board.legal_moves()]
-                if value == 1 and board.moves:
+                if value == 1:
                     assert policy.any()
                     assert not policy[np.logical_not(wins)].any()
             board = after(board, next(moves))
@@ -104,11 +107,68 @@ def test_only_a_winner_is_promoted(tmp_path):
     assert not untrained.promoted
     assert (tmp_path / "best.weights").read_bytes() == weights_file.built_in()
 
-    run = json.loads((tmp_path / "run.json").read_text())
-    run["generations"][0]["promoted"] = True
-    (tmp_path / "run.json").write_text(json.dumps(run))
-    train(tmp_path, generations=1, **options)
-    assert (tmp_path / "best.weights").read_bytes() == (tmp_path / "0001.weights").read_bytes()
+
+@pytest.mark.parametrize(
+    ("match_games", "promoted", "ends_early"),
+    [(2, False, False), (16, True, False), (400, True, True)],
+    ids=["too few games", "by the interval", "by the SPRT"],
+)
+def test_a_winner_is_promoted_once_its_match_shows_it(match_games, promoted, ends_early, tmp_path):
+    shutil.unpack_archive(STORED / "training-1.zip", tmp_path / "old")
+    weak, folder = tmp_path / "old" / "0001.weights", tmp_path / "run"
+    options = TINY | {"rules": 7, "games": 1, "match_games": match_games}
+    with pytest.warns(UserWarning, match="version 1.*going on from the built-in network"):
+        [new] = train(folder, generations=1, start=weak, **options)
+    assert new.wins > new.losses
+    assert (new.promoted, new.wins + new.losses < match_games) == (promoted, ends_early)
+    best = folder / "0001.weights" if promoted else weak
+    assert (folder / "best.weights").read_bytes() == best.read_bytes()
+
+
+def set_first_match(folder, wins, losses):
+    run = json.loads((folder / "run.json").read_text())
+    run["generations"][0] |= {"wins": wins, "losses": losses, "promoted": False}
+    (folder / "run.json").write_text(json.dumps(run))
+
+
+@pytest.fixture
+def players(monkeypatch):
+    """The weights that play each batch of self-play."""
+    seen, play = [], _self_play.play
+    monkeypatch.setattr(_self_play, "play", lambda job, _: seen.append(job.weights) or play(job))
+    return seen
+
+
+@pytest.mark.parametrize(("wins", "player"), [(8, "0001.weights"), (7, "0000.weights")])
+def test_a_network_plays_on_unless_it_was_clearly_worse(wins, player, players, tmp_path):
+    train(tmp_path, generations=1, layers=0, **TINY)
+    set_first_match(tmp_path, wins, 10)
+    train(tmp_path, generations=2, **TINY)
+    assert players[-1] == (tmp_path / player).read_bytes()
+
+
+def test_the_best_plays_in_place_of_a_damaged_network(players, tmp_path):
+    train(tmp_path, generations=1, layers=0, **TINY)
+    set_first_match(tmp_path, 10, 10)
+    (tmp_path / "0001.weights").write_bytes(b"nonsense")
+    with pytest.warns(UserWarning, match=r"0001\.weights cannot be read: the best so far plays"):
+        train(tmp_path, generations=2, **TINY)
+    assert players[-1] == weights_file.built_in()
+
+
+def test_a_network_that_began_afresh_stays_young_when_deepened(tmp_path):
+    def run(name, epochs, rate):
+        options = TINY | {"epochs": epochs, "learning_rate": rate}
+        train(tmp_path / name, generations=1, layers=1, **options)
+        return outcome(tmp_path / name, train(tmp_path / name, generations=2, layers=20, **options))
+
+    assert run("default", None, None) == run("given", 2, 0.002)
+
+
+def test_a_board_with_few_choices_has_something_to_fit(tmp_path):
+    holes = [(x, y) for x in range(7) for y in range(7) if (x + y) % 2 and (x, y) != (1, 0)]
+    [generation] = train(tmp_path, generations=1, **TINY | {"rules": Rules(7, holes=holes)})
+    assert generation.positions >= generation.games
 
 
 @pytest.mark.parametrize("name", ["run.json", "0000.weights"])

@@ -68,7 +68,7 @@ def _network(path: PathLike | None) -> Weights:
     if not isinstance(network, Weights):
         raise ValueError(
             f"{path} has weights of version {network.version}, and only the present kind of "
-            "network can be exported: `nogo train FOLDER --start FILE` trains one from them"
+            "network can be exported: train one with `nogo train`"
         )
     return network
 

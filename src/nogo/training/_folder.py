@@ -128,8 +128,8 @@ class Folder:
     seed: int
     rules: list[Rules]
     generations: list[Generation]
-    is_version_1: bool  # as it was read
     from_playouts: bool
+    is_young: bool  # its network was once fitted from nothing
     _from_built_in: bool
 
     def __init__(self, path: Path) -> None:
@@ -141,6 +141,7 @@ class Folder:
     def begin(self, seed: int, rules: list[Rules], start: bytes | None, is_built_in: bool) -> None:
         self.seed, self.rules, self.generations = seed, rules, []
         self.from_playouts, self._from_built_in = start is None, is_built_in
+        self.is_young = self.from_playouts
         self._waiting.unlink(missing_ok=True)
         if start is not None:
             write_atomically(self._waiting, start)
@@ -153,6 +154,7 @@ class Folder:
             "rules": [str(Board(rules)) for rules in self.rules],
             "from_playouts": self.from_playouts,
             "from_built_in": self._from_built_in,
+            "young": self.is_young,
             "generations": [*map(asdict, self.generations)],
         }
         write_atomically(self._path / "run.json", f"{json.dumps(run, indent=2)}\n".encode())
@@ -168,9 +170,9 @@ class Folder:
             run = json.loads(data)
             if run["version"] in (1, _VERSION):
                 self.seed, self.from_playouts = int(run["seed"]), bool(run["from_playouts"])
-                self.is_version_1 = run["version"] == 1
+                self.is_young = bool(run.get("young", self.from_playouts))
                 self._from_built_in = bool(
-                    self._has_first_built_in() if self.is_version_1 else run["from_built_in"]
+                    self._has_first_built_in() if run["version"] == 1 else run["from_built_in"]
                 )
                 self.rules = playable(map(cache(_rules_of), run["rules"]))
                 self.generations = [*map(_generation, run["generations"])]

@@ -163,9 +163,11 @@ class _SelfPlayer:
 def _record(board: Board, turns: Sequence[Turn], weights: ArrayLike, is_drill: bool) -> Games:
     """`turns` are the last of the game."""
     rules, earlier = board.rules, [0] * (len(board.moves) - len(turns))
-    is_small = len(rules.points) < _DRILL_POINTS[0]
+    fewest = 0 if len(rules.points) < _DRILL_POINTS[0] else _FEWEST_CHOICES
+    if not is_drill:  # so that every game has something to fit
+        fewest = min(fewest, len(turns[0].policy))
     shares = np.hstack([[], *(turn.policy / (turn.policy.max() or 1) for turn in turns)])
-    worth = [len(turn.policy) >= _FEWEST_CHOICES or is_small for turn in turns]
+    worth = [len(turn.policy) >= fewest for turn in turns]
     return Games(
         np.array([_start(rules)], np.bytes_),
         np.array([len(board.moves)], np.int16),

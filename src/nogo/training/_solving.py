@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from nogo._engine.solver.solver import Solver, count_live
 from nogo.board import Board
@@ -19,7 +19,7 @@ def solve_ending(board: Board, turns: Sequence[Turn], solver: Solver, nodes: int
 
     `turns` are the last of the finished game on `board`. Each of the two gets half the nodes.
     """
-    if len(board.rules.points) <= _WHOLE_POINTS:
+    if is_whole := len(board.rules.points) <= _WHOLE_POINTS:
         nodes = 2**40
     ending = _ending(board, turns, solver)
     solved = _find_margins(ending, solver, nodes // 2)
@@ -28,6 +28,9 @@ def solve_ending(board: Board, turns: Sequence[Turn], solver: Solver, nodes: int
         if (wins := _wins(position, solver, last)) is None:
             break
         turn.learn_winner(wins)
+        if is_whole:  # An empty board has no margin.
+            replies = _after_each_move(position)
+            turn.learn_best_moves([not _wins(reply, solver, last) for reply in replies])
 
 
 def solve_margins(board: Board, turns: Sequence[Turn], solver: Solver, nodes: int) -> int:
@@ -56,6 +59,13 @@ def _find_margins(ending: Sequence[tuple[Board, Turn]], solver: Solver, nodes: i
         turn.learn_winner(margin > 0)
         turn.learn_best_moves(best)
     return len(ending)
+
+
+def _after_each_move(board: Board) -> Iterator[Board]:
+    for move in board.legal_moves():
+        after = board.copy()
+        after.push(move)
+        yield after
 
 
 def _wins(board: Board, solver: Solver, last_node: int) -> bool | None:

@@ -19,7 +19,7 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from nogo._engine.network import weights_file
-from nogo._engine.network.arrays import Weights
+from nogo._engine.network.arrays import Version1, Weights
 from nogo._support import arguments as check
 from nogo._support.executors import feed, recall_for
 from nogo._support.files import PathLike, as_path
@@ -87,6 +87,7 @@ def train(
         simulations: For a quarter of their moves. The others get a fifth as many.
         start: "learned" goes on from the built-in network, and a Path from that file. With
             "playouts", training starts from nothing. By default the folder's, or "learned".
+            Weights of version 1 only play: the fitting then goes on from the built-in network.
         layers: The network's depth; by default as it was. A deeper one goes on from what
             was learned, and a shallower one starts afresh.
         epochs: Positions drawn in fitting, for each new one. By default 0.6, or 2 for a young
@@ -172,6 +173,7 @@ class _Round:
         work = new.played, positions, self.recipe.simulations
         seconds = round(monotonic() - started, 1)
         result = Generation(self.number, learner.layers, *work, *losses, wins, lost, seconds, won)
+        folder.is_young |= learner.is_blank
         folder.finish(result, learner.dumps())
         if self.progress is not None:
             self.progress(Progress(self.number, "match", wins + lost, wins + lost, result))
@@ -200,17 +202,18 @@ class _Round:
         learner = Learner(layers, seed)
         if weights is not None and weights.layers <= layers:
             learner.adopt(weights)
-        # Version 1's learner is of a network that is no longer fitted.
-        if earlier and self.recipe.layers in (None, earlier[-1].layers) and not folder.is_version_1:
-            remedy = "the fitting starts afresh" if learner.is_blank else f"going on from {source}"
+        remedy = "the fitting starts afresh" if learner.is_blank else f"going on from {source}"
+        if isinstance(_network_in(last := folder.weights_file(len(earlier))), Version1):
+            problem = "is of version 1, which can play but cannot be fitted"
+            warnings.warn(f"{last} {problem}: {remedy}", stacklevel=4)
+        elif earlier and self.recipe.layers in (None, earlier[-1].layers):
             warnings.warn(f"{folder.learner_file()} cannot be read: {remedy}", stacklevel=4)
         return learner
 
     def _latest_weights(self) -> tuple[str | None, Weights | None]:
         """The name of those that a fitting can go on from, which version 1's are not, and they."""
         for file in map(self.folder.weights_file, range(self.number - 1, -1, -1)):
-            weights = (data := sound_weights(file)) and weights_file.loads(data)
-            if isinstance(weights, Weights):
+            if isinstance(weights := _network_in(file), Weights):
                 return file.name, weights
         return (None, None) if self.folder.from_playouts else (_BUILT_IN, _built_in())
 
@@ -229,7 +232,10 @@ class _Round:
                 warnings.warn(f"{file} cannot be read: playing its games again", stacklevel=4)
         if lacking or not is_earlier:
             then = folder.player_file(number)
-            weights = None if then is None else sound_weights(then) or best
+            weights = None if then is None else sound_weights(then)
+            if then is not None and weights is None:
+                warnings.warn(f"{then} cannot be read: the best so far plays", stacklevel=4)
+                weights = best
             job = partial(_self_play.Job, weights, folder.rules)
             jobs = {
                 part: job(size, wanted.simulations, self._seed(number, "games", part))
@@ -264,9 +270,7 @@ class _Round:
 
     def _pace(self, learner: Learner) -> tuple[float, float]:
         """The fitting's epochs and learning rate."""
-        is_young = (
-            self.folder.from_playouts or learner.is_blank or learner.layers < _built_in().layers
-        )
+        is_young = self.folder.is_young or learner.is_blank or learner.layers < _built_in().layers
         epochs, rate = _YOUNG_PACE if is_young else _TRAINED_PACE
         return (
             epochs if self.recipe.epochs is None else self.recipe.epochs,
@@ -291,6 +295,11 @@ class _Round:
             raise StoppedError
         is_stronger = result.verdict == "H1" if result.verdict else result.elo_interval[0] > 0
         return result.wins, result.losses, is_stronger
+
+
+def _network_in(file: Path) -> Weights | Version1 | None:
+    data = sound_weights(file)
+    return None if data is None else weights_file.loads(data)
 
 
 def _built_in() -> Weights:

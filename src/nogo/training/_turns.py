@@ -53,17 +53,19 @@ def searched(
     board: Board, result: SearchResult, seen: tuple[float, list[float]] | None, is_full: bool
 ) -> Turn:
     """`seen` is what the network says of the position, if there is a network."""
-    by_move = {each.move: (each.value, each.visits) for each in result.candidates}
-    values, visits = np.array([by_move[move] for move in board.legal_moves()]).T
+    by_move = {each.move: each for each in result.candidates}
+    candidates = [by_move[move] for move in board.legal_moves()]
+    values, visits = np.array([(each.value, each.visits) for each in candidates]).T
+    is_proven = np.array([each.winner is not None for each in candidates])
     guess = result.value if seen is None else np.tanh(seen[0] / 2)
     logits = np.zeros(len(values)) if seen is None else np.array(seen[1])
     is_exact = result.winner is not None
     turn = Turn(guess, logits, result.value, values, visits, 0 * visits, is_exact, is_full)
     if result.winner is board.turn:
-        turn.learn_best_moves(values == 1)
+        turn.learn_best_moves(is_proven & (values > 0))
     elif result.winner is None:
         better = np.log(visits + 1e-9) if seen is None else _improved(logits, values, visits)
-        turn.policy = softmax(better - 100 * (values == -1))
+        turn.policy = softmax(better - 100 * is_proven)
     return turn
 
 
