@@ -1,5 +1,6 @@
 import math
 import pickle
+import random
 import subprocess
 import sys
 import zlib
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nogo
-from nogo import Board, Color, FormatError, MCTSPlayer, Minimax, Rules
+from nogo import Board, Color, FormatError, MCTSPlayer, Minimax, Network, Rules
 from nogo._engine.network import arrays, weights_file
 from nogo._engine.network.arrays import Version1, Weights
 
@@ -60,6 +61,16 @@ def test_symmetry_colour_and_history_change_nothing(board, data):
     ours = dict(zip(moves, logits, strict=True))
     theirs = dict(zip(other.legal_moves(), other_logits, strict=True))
     assert all(ours[move] == theirs[move] for move in ours.keys() & theirs.keys())
+
+
+@pytest.mark.parametrize("size", [13, 16, 19])
+def test_on_a_large_board_it_is_no_handicap_to_have_the_move(size):
+    board, chance, values = Board(size), random.Random(1), []
+    for _ in range(60):
+        values.append(Network()(board)[0])
+        board.push(chance.choice(board.legal_moves()))
+    # The sides take turns, so either's lead cancels.
+    assert abs(np.mean(values)) < 0.2
 
 
 def test_the_built_in_network_knows_who_wins_an_endgame():
