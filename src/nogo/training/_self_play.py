@@ -187,9 +187,4 @@ def _start(rules: Rules) -> str:
 
 
 def _most_even(board: Board, moves: Sequence[Point], network: Network) -> Point:
-    def lead_after(move: Point) -> float:
-        after = board.copy()
-        after.push(move)
-        return abs(network.logits(after)[0])
-
-    return min(moves, key=lead_after)
+    return min(moves, key=lambda move: abs(network.logits(_turns.after(board, move))[0]))

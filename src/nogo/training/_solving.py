@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from nogo._engine.solver.solver import Solver, count_live
 from nogo.board import Board
-from nogo.training._turns import Turn
+from nogo.training._turns import Turn, after
 
 # A board of up to this many points is solved from its first move, whatever that takes.
 _WHOLE_POINTS = 16
@@ -29,7 +29,7 @@ def solve_ending(board: Board, turns: Sequence[Turn], solver: Solver, nodes: int
             break
         turn.learn_winner(wins)
         if is_whole:  # An empty board has no margin.
-            replies = _after_each_move(position)
+            replies = (after(position, move) for move in position.legal_moves())
             turn.learn_best_moves([not _wins(reply, solver, last) for reply in replies])
 
 
@@ -59,13 +59,6 @@ def _find_margins(ending: Sequence[tuple[Board, Turn]], solver: Solver, nodes: i
         turn.learn_winner(margin > 0)
         turn.learn_best_moves(best)
     return len(ending)
-
-
-def _after_each_move(board: Board) -> Iterator[Board]:
-    for move in board.legal_moves():
-        after = board.copy()
-        after.push(move)
-        yield after
 
 
 def _wins(board: Board, solver: Solver, last_node: int) -> bool | None:

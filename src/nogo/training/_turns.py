@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nogo.board import Board
+from nogo.primitives import Point
 from nogo.search import SearchResult
 
 Floats = NDArray[np.float64]
@@ -74,6 +75,12 @@ def unsearched(seen: tuple[float, list[float]]) -> Turn:
     guess, logits = math.tanh(seen[0] / 2), np.array(seen[1])
     nothing = np.zeros(len(logits))
     return Turn(guess, logits, guess, nothing, nothing, nothing, False, False)
+
+
+def after(board: Board, move: Point) -> Board:
+    board = board.copy()
+    board.push(move)
+    return board
 
 
 def softmax(logits: Floats) -> Floats:
