@@ -36,7 +36,7 @@ def network(planes, masks):
 @pytest.mark.parametrize(
     ("make", "expected"),
     [
-        (lambda: MCTSPlayer(simulations=2000, seed=1), (6000, "J3 F9 G9", 250069838)),
+        (lambda: MCTSPlayer(simulations=2000, seed=1), (6000, "J3 F9 G9", 1531496990)),
         (lambda: Minimax(depth=3), (11769, "J3 F9 G9", 474948740)),
         (lambda: Minimax(depth=4, evaluate="mobility"), (39765, "E9 G9 A3", 3858542315)),
         (lambda: NetworkPlayer(network, simulations=500, seed=1), (1500, "F4 H7 A4", 204081288)),

@@ -133,6 +133,14 @@ def test_candidates_show_their_priors():
     assert {each.prior for each in TREES["playouts"]().search(Board()).candidates} == {None}
 
 
+def test_the_search_flattens_a_networks_priors():
+    board = random_board(Rules(9), 1, left=55)
+    flattened = nogo.Network()(board)[1] ** 0.85
+    candidates = MCTSPlayer(simulations=50).search(board).candidates
+    expected = [flattened.flat[board.rules.index(each.move)] for each in candidates]
+    assert [each.prior for each in candidates] == pytest.approx(expected / sum(expected), abs=1e-3)
+
+
 @pytest.mark.parametrize("lines", [1, 3, 1000])
 def test_the_lines_of_minimax_are_exact(lines):
     for seed in range(12):

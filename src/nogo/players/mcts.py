@@ -59,7 +59,7 @@ class MCTSPlayer(TreePlayer):
             a move. With it, "auto" means playouts, and no other evaluation is taken.
         select: `select(node)` gives the index of the child to visit, from a `NodeStats`. It takes
             the place of `exploration`. Like `evaluate` and `playout`, it may be a native function.
-        exploration: The weight of the exploration term, for values scaled to [0, 1]. None is 0.55
+        exploration: The weight of the exploration term, for values scaled to [0, 1]. None is 0.42
             with a network, 0.005 with RAVE, 0.3 without, and 1.25 with a function's priors.
         rave: Whether a playout also informs the moves that it made later. Playouts only.
         max_memory_mb: The most that the tree takes. With a network, a full tree drops its least

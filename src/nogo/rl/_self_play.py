@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from nogo._engine.constants import Constants
 from nogo._support import arguments as check
 from nogo._support.control import Control
 from nogo._support.executors import feed, recall_for, worker_count
@@ -26,6 +25,9 @@ from nogo.rl._openings import Opening, starts_of
 from nogo.rl._planes import encode_history
 from nogo.rl._samples import Samples
 from nogo.rules import Rules
+
+# More than MCTSPlayer's, whose search flattens the priors instead.
+_NETWORK_EXPLORATION = 0.55
 
 #: By number, each game's actions and their policies.
 _Played: TypeAlias = dict[int, tuple[list[int], Floats]]
@@ -79,7 +81,7 @@ def self_play(
         noise: The share of Dirichlet noise in the root's priors.
         noise_concentration: Its alpha, times the number of legal moves.
         exploration: The weight of the priors, for values scaled to [0, 1]; by default 1.25, or
-            with a `Network` what MCTSPlayer uses.
+            0.55 with a `Network`.
         root: "gumbel" suits a few simulations. It brings noise of its own to every move, which
             a temperature of 0 turns off. It refuses other settings of temperature and noise.
         version: Of the planes.
@@ -97,7 +99,7 @@ def self_play(
     elif type(evaluate).__call__ is not Network.__call__:
         raise TypeError("self-play runs a Network natively, and would pass over this `__call__`")
     elif exploration is None:
-        exploration = Constants().exploration
+        exploration = _NETWORK_EXPLORATION
     check_version(version)
     check.optional_event(stop)
     check.optional_callback("progress", progress)
